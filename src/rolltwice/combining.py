@@ -35,10 +35,10 @@ def combine(rule: Callable[..., Any], *rolls: Roll | Pool | int) -> Any:
     for result, count in _results(rule, rolls):
         if type(result) is not int:
             if isinstance(result, Roll):
-                if result not in follow_ups:
+                if not (earlier := follow_ups.get(result, 0)):
                     held += len(result.outcomes())
                     limits.check_follow_ups(held)
-                follow_ups[result] = follow_ups.get(result, 0) + count
+                follow_ups[result] = earlier + count
                 continue
             if isinstance(result, Endless):
                 endless[result] = endless.get(result, 0) + count

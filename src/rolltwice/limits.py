@@ -1,10 +1,11 @@
 """Every rule about size. A public call applies its rule once, before the work starts.
 
-The rules look at sizes and never at a clock, so a call is accepted or refused alike on every
-machine. They are meant to be generous, not exact.
+Most jobs fill a table of counts, and pass over it a number of times. Their rules give the table's
+length, the bits in a count, and the passes. No rule looks at a clock, so a call is accepted or
+refused alike on every machine. The rules are meant to be generous, not exact.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from math import comb, gcd, log2, prod
@@ -12,10 +13,10 @@ from operator import mul
 
 from rolltwice.checks import DiceError
 from rolltwice.counting import hands, keep, ratios, roots, sums
-from rolltwice.counting.dealing import Groups, most_steps
+from rolltwice.counting.dealing import Groups, faces_of, most_steps
 from rolltwice.counting.polynomial import FEW_TERMS
 from rolltwice.counting.ratios import Dice, Factors, Ratio
-from rolltwice.counting.ways import Ways, bits_of, gaps, grid, is_fair, tally
+from rolltwice.counting.ways import Ways, bits_of, gaps, is_fair, tally
 
 MOST_OUTCOMES = 2_000_000
 MOST_BITS = 10**9
@@ -37,13 +38,11 @@ MOST_BRANCHES = 600_000
 MOST_ESTIMATE_DIGITS = 10_000
 # A job of this size, in totals and bits together, is too quick to be worth judging.
 SMALL = 200
-# Packing a coefficient into a huge number, multiplying and unpacking it, in steps.
+# Multiplying two polynomials as huge numbers is worth this many passes, however long they are.
 PACKING = 40
-# Carrying one tally of a pool to its next state, in steps.
-DEALING = 4
-# Policy iteration usually takes a few rounds. If it takes this many, it may take hundreds.
+# A row of counts in one integer is worked on this many times as fast as the counts one by one.
+IN_BULK = 10
 USUAL_ROUNDS, SLOW_ROUNDS = 4, 16
-# How much of a game's loops, and of its winnings, is tried before the rest is forecast.
 TRIAL_OF_LOOPS, TRIAL_OF_WINNINGS = MOST_STEPS / 3, MOST_STEPS / 20
 
 SMALLER = "Use fewer or smaller dice."
@@ -69,12 +68,14 @@ def check_work(
         _steps_left.set(left - needed)
 
 
-def check_size(job: str, outcomes: int, bits: float) -> None:
-    """Refuse a roll too large to hold, or whose chances would take too long to reduce."""
+def check_size(job: str, outcomes: int, bits: float, passes: float = 0, by: float = 0) -> None:
+    """Refuse a table too large to hold, to read as fractions, or to pass over so many times."""
     if outcomes > MOST_OUTCOMES:
         raise DiceError(f"{job} could have more than {MOST_OUTCOMES:,} outcomes. {SMALLER}")
-    if outcomes * bits > MOST_BITS or work(outcomes, bits, bits) > MOST_STEPS:
+    if outcomes * bits > MOST_BITS or (bits > SMALL and work(outcomes, bits, bits) > MOST_STEPS):
         raise DiceError(f"{job} has chances too long to hold exactly. {SMALLER}")
+    if passes:
+        check_work(job, outcomes * passes, bits, by)
 
 
 @contextmanager
@@ -99,48 +100,45 @@ def check_die(sides: int) -> None:
 
 
 def check_pass(job: str, outcomes: int, bits: float = 0) -> None:
-    """For a call that visits each outcome once."""
-    check_size(job, outcomes, bits)
-    check_work(job, 2 * outcomes, bits, bits / 4)
+    """For a call that reads each outcome and writes it again."""
+    check_size(job, outcomes, bits, passes=2, by=bits / 4)
 
 
 def check_sum(first: Ways, second: Ways, a: int, b: int) -> None:
-    """For `a + b`, whose totals of ways have `a` and `b` bits."""
-    pairs = len(first) * len(second)
-    if pairs * (a + b) < 20 * SMALL:
-        return
-    length = gaps(sums.grid_of_sum(first, second)) + 1
-    check_size("This sum", min(length, pairs), a + b)
-    check_work("This sum", min(work(2 * pairs, a + b, min(a, b)), _packed(length, a + b)))
+    """For two rolls, whose counts have `a` and `b` bits: pair by pair, or as two huge numbers."""
+    pairs, bits = len(first) * len(second), a + b
+    if len(first) + len(second) + bits > SMALL:
+        length = gaps(sums.grid_of_sum(first, second)) + 1
+        check_size("This sum", min(length, pairs), bits)
+        packed = work(PACKING * length, bits, bits / IN_BULK)
+        check_work("This sum", min(packed, work(2 * pairs, bits, min(a, b))))
 
 
-def check_repeat(ways: Ways, dice: int) -> None:
-    """For `n @ roll`."""
+def check_repeat(ways: Ways, dice: int, times: int = 1) -> None:
+    """For `n @ roll`, or so many such sums: a pass for each face, or just two for a fair die."""
     if _is_small(ways, dice):
         return
-    ways = _squeezed(ways, dice)
-    check_size("This sum", sums.most_totals(ways, dice), dice * bits_of(ways))
-    check_work("This sum", _repeating(ways, dice))
+    bits = bits_of(ways)
+    passes, by = 2 if is_fair(ways) else len(ways), bits
+    if sums.is_sparse(ways, dice):
+        passes = 4 * (dice + len(ways))
+    elif passes > max(dice, PACKING):
+        passes, by = PACKING, dice * bits / IN_BULK
+    check_size("This sum", sums.most_totals(ways, dice), dice * bits, times * passes, by)
 
 
 def check_ranked(ways: Ways, rank: int, of: int) -> None:
-    """For `ranked`, and so for advantage and disadvantage."""
-    if _is_small(ways, of):
-        return
-    bits, terms = bits_of(ways), min(rank, of - rank + 1) if len(ways) > 1 else 1
-    check_size("This pool", len(ways), of * bits)
-    check_work("This pool", len(ways) * (3 + terms), of * bits, terms + bits)
+    """For `ranked`: a power, and a pass for each rank from the nearer end."""
+    if not _is_small(ways, of):
+        bits, nearer = bits_of(ways), min(rank, of - rank + 1) if len(ways) > 1 else 1
+        check_size("This pool", len(ways), of * bits, passes=3 + nearer, by=nearer + bits)
 
 
 def check_extreme(kinds: Sequence[tuple[Ways, int]]) -> None:
-    """For the highest or lowest of so many rolls of each kind."""
+    """For the highest or lowest of unlike rolls, which are merged two at a time."""
     outcomes = len({outcome for ways, _ in kinds for outcome in ways})
-    bits = sum(dice * bits_of(ways) for ways, dice in kinds)
-    check_size("This group of rolls", outcomes, bits)
-    listed = sum(len(ways) for ways, _ in kinds)
-    check_work(
-        "This group of rolls", 4 * listed * log2(2 * len(kinds)) + work(outcomes, bits, bits / 2)
-    )
+    check_size("This group of rolls", outcomes, bits := _bits_of(kinds), passes=1, by=bits / 2)
+    check_work("This group of rolls", 4 * sum([len(w) for w, _ in kinds]) * log2(len(kinds)))
 
 
 def check_keep(ways: Ways, of: int, low: int, high: int) -> None:
@@ -152,48 +150,35 @@ def check_keep(ways: Ways, of: int, low: int, high: int) -> None:
         return check_repeat(ways, kept)
     if kept == 1:
         return check_ranked(ways, low + 1, of)
-    ways = _squeezed(ways, kept)
-    totals, bits = sums.most_totals(ways, kept), of * bits_of(ways)
-    check_size("This pool", totals, bits)
     method = keep.method_for(ways, of, low, high)
     if method is keep.by_dropped:
-        each = _repeating(ways, of) + work(4 * sums.most_totals(ways, of), bits, bits * low / of)
-        steps = (keep.terms_by_dropped(len(ways), low, high) + 1) * each / 2
-        steps += work(10 * low, bits, bits)
-    elif method is keep.by_running_sums:
-        steps = work(kept * totals, bits, kept / 2)
-    elif sums.is_sparse(ways, kept):
-        steps = work((of - low) * (kept + 8) * totals / 4, bits)
-    else:
-        length = (kept * gaps(grid(ways)) + 1) * (bits + 8)
-        steps = work(len(ways) * (of - low), length / 8, bits + (of - low) * (50 + bits / of))
-        steps += len(ways) * (of - low) ** 2
-    return check_work("This pool", steps + work(len(ways), bits, bits))
+        return check_repeat(ways, of, times=keep.terms_by_dropped(len(ways), low, high) + 1)
+    totals, bits = sums.most_totals(ways, kept), of * bits_of(ways)
+    if method is keep.by_running_sums:
+        return check_size("This pool", totals, bits, passes=kept, by=kept / 2)
+    turns, packed = len(ways) * (of - low) ** 2, not sums.is_sparse(ways, kept)
+    return _check_rows(turns, totals, bits, bits / (of - low), packed)
 
 
-def check_dealing(groups: Groups, slots: int, spare: int = 0, packed: bool = True) -> None:
+def check_cuts(groups: Groups, kept: int, totals: int) -> None:
+    """For one end of a mixed pool: at each face, a few rows are multiplied by each die."""
+    dice, bits = hands.size(groups), _bits_of(groups)
+    turns = len(faces_of(groups)) * dice * min(kept, dice - kept)
+    _check_rows(turns, totals, bits, by=totals * bits / kept / 4)
+
+
+def check_dealing(
+    groups: Groups, slots: int, cap: int = 0, spare: int = 0, packed: bool = True
+) -> None:
     """For going through a pool face by face, with tallies of so many slots."""
-    bits = sum(dice * bits_of(ways) for ways, dice in groups)
-    check_size("This pool", slots, bits)
-    by = bits if spare else bits / 4
-    each = work(1, slots * bits / 8, by) if packed else work(slots / 4, bits, by)
-    roughly = prod([n + 1 for _, n in groups]) * sum([n * len(ways) for ways, n in groups])
-    if roughly > SMALL**2 / each:
-        check_work("This pool", most_steps(groups, spare) * (DEALING + each))
+    bits = _bits_of(groups)
+    _check_rows(3 * most_steps(groups, spare, cap), slots, bits, bits / 8, packed)
 
 
 def check_fair_hands(dice: int, sides: int, terms: int) -> None:
     """For a formula for sets or runs, with so many terms."""
-    check_size("This pool", min(dice, terms), dice * log2(sides))
-    check_work("This pool", terms, dice * log2(sides + 1), min(dice / 2, terms**0.5))
-
-
-def check_mixed_keep(groups: Groups, ranks: Sequence[int], scores: Mapping[int, int]) -> None:
-    """For keeping any ranks of any dice."""
-    check_work("This pool", len(scores) * len(groups) + len(ranks) ** 2)
-    slots, packed = hands.most_totals(len(ranks), scores)
-    groups, ranks, _ = hands.easier_way_up(groups, ranks)
-    check_dealing(groups, slots, ranks[0] - 1, packed)
+    check_size("This pool", min(dice, sides), bits := dice * log2(sides + 1))
+    check_work("This pool", terms, bits, min(dice, sides) / 2)
 
 
 def check_hands(groups: Groups) -> None:
@@ -216,8 +201,8 @@ def check_combinations(combinations: int, bits: float) -> None:
             f"These rolls have more than {MOST_COMBINATIONS:,} combinations of outcomes. "
             "Combine fewer or smaller rolls at a time."
         )
-    check_size("This combination", min(combinations, MOST_OUTCOMES), bits)
-    check_work("This combination", 4 * combinations, bits, bits / 4)
+    if combinations + bits > SMALL:
+        check_size("This combination", min(combinations, MOST_OUTCOMES), bits, 8, bits / 4)
 
 
 def check_follow_ups(outcomes: int, bits: float = 0, by: float = 0) -> None:
@@ -498,22 +483,10 @@ def _is_small(ways: Ways, dice: int) -> bool:
     return dice * (max(ways) - min(ways) + sum(ways.values()).bit_length()) <= SMALL
 
 
-def _squeezed(ways: Ways, dice: int) -> Ways:
-    while squeeze := sums.squeezed(ways, dice):
-        ways = squeeze[0]
-    return ways
+def _check_rows(turns: int, slots: int, bits: float, by: float, packed: bool = True) -> None:
+    check_size("This pool", slots, bits, passes=0 if packed else turns / IN_BULK)
+    check_work("This pool", turns, slots * bits / IN_BULK, by)
 
 
-def _packed(length: int, bits: float) -> float:
-    return work(PACKING * length, bits, bits / 10)
-
-
-def _repeating(ways: Ways, dice: int) -> float:
-    bits, length = bits_of(ways), dice * gaps(grid(ways)) + 1
-    if is_fair(ways):
-        return work(2 * length, dice * bits)
-    if sums.is_sparse(ways, dice):
-        return work(4 * dice * sums.most_totals(ways, dice), dice * bits, bits)
-    if len(ways) <= dice:
-        return work(len(ways) * length, dice * bits, bits)
-    return _packed(length, dice * bits)
+def _bits_of(groups: Groups) -> float:
+    return sum([dice * bits_of(ways) for ways, dice in groups])

@@ -1,6 +1,5 @@
 """`Pool`: dice thrown together, whose order does not matter."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -27,27 +26,30 @@ class Pool:
     """
 
     def __init__(self, *dice: "NumericRoll | Pool | int") -> None:
-        self._dice: Counter[Any] = Counter()
+        counts: dict[Any, int] = {}
         for die in dice:
-            if isinstance(die, Pool):
-                self._dice.update(die._dice)
-            elif isinstance(die, NumericRoll):
-                self._dice[die] += 1
-            elif not isinstance(die, int):
+            if not isinstance(die, (Pool, int, NumericRoll)):
                 raise DiceError(f"A pool cannot hold {quoted(die)}. Write it as Pool(d(6), d(8)).")
-        if not self._dice:
+            for kind, n in die._dice.items() if isinstance(die, Pool) else [(die, 1)]:
+                counts[kind] = counts.get(kind, 0) + n
+        numbers = [kind for kind in counts if isinstance(kind, int)]
+        if len(numbers) == len(counts):
             raise DiceError("A pool needs at least one roll, as in Pool(d(6), d(8)).")
-        self._roll: Callable[[Ways], Any] = endless.finite_kind(self._dice).from_ways
-        self._dice.update(self._roll({int(die): 1}) for die in dice if isinstance(die, int))
+        self._roll: Callable[[Ways], Any] = endless.finite_kind(counts).from_ways
+        for number in numbers:
+            kind = self._roll({int(number): 1})
+            counts[kind] = counts.get(kind, 0) + counts.pop(number)
+        self._dice, self._size = counts, sum(counts.values())
 
     @classmethod
     def of(cls, die: FiniteRoll, dice: int) -> "Pool":
         pool = cls(die)
-        pool._dice[die] = whole(dice, "The number of dice", least=0, most=limits.MOST_POOLED)
+        pool._size = whole(dice, "The number of dice", least=0, most=limits.MOST_POOLED)
+        pool._dice[die] = pool._size
         return pool
 
     def __len__(self) -> int:
-        return self._dice.total()
+        return self._size
 
     def total(self) -> Any:
         """The sum of all the dice."""
@@ -58,52 +60,58 @@ class Pool:
         counted = among(faces, "The faces to count")
         if self._is_endless():
             return _added([n @ endless.shows(die, counted) for die, n in self._dice.items()])
-        return self.keep(range(1, len(self) + 1), lambda face: face in counted)
+        return self._kept(range(1, self._size + 1), lambda face: face in counted)
 
     def keep_highest(self, count: int) -> Any:
         """The sum of the highest `count` dice."""
-        return self.drop(lowest=dropped(count, len(self)))
+        return self.drop(lowest=dropped(count, self._size))
 
     def keep_lowest(self, count: int) -> Any:
         """The sum of the lowest `count` dice."""
-        return self.drop(highest=dropped(count, len(self)))
+        return self.drop(highest=dropped(count, self._size))
 
     def drop(self, *, lowest: int = 0, highest: int = 0) -> Any:
         """The sum of the dice, less so many of the lowest and so many of the highest."""
-        low = whole(lowest, "The number of lowest dice dropped", least=0, most=len(self))
-        high = whole(highest, "The number of highest dice dropped", least=0, most=len(self) - low)
-        return self.keep(range(low + 1, len(self) - high + 1))
+        low = whole(lowest, "The number of lowest dice dropped", least=0, most=self._size)
+        high = whole(highest, "The number of highest dice dropped", least=0, most=self._size - low)
+        return self._kept(range(low + 1, self._size - high + 1))
 
     def keep(self, ranks: Iterable[int], score: Callable[[int], int] | None = None) -> Any:
         """The sum of the dice at these ranks, 1 being the lowest, or of `score(face)` for each."""
-        kept, dice = self._ranks(ranks), len(self)
+        chosen = among(ranks, "The ranks")
+        kept = chosen if isinstance(chosen, range) and chosen.step > 0 else sorted(chosen)
+        for end in (*kept[:1], *kept[-1:]):
+            whole(end, f"A rank among {self._size} dice", least=1, most=self._size)
+        return self._kept(kept, score)
+
+    def _kept(self, kept: Sequence[int], score: Callable[[int], int] | None = None) -> Any:
         if not kept:
             return self._roll({0: 1})
-        if len(kept) == dice and score is None:
+        if len(kept) == self._size and score is None:
             return self.total()
         if score is None and self._is_endless():
-            return endless.kept(list((+self._dice).items()), kept)
+            return endless.kept(self._thrown(), kept)
         groups = self._groups()
         if score is None:
             return self._roll(kept_ways(groups, kept))
         scores = {k: whole(score(k), "A score") for k in faces_of(groups)}
-        if len(kept) == dice:
+        if len(kept) == self._size:
             scored = [(tally((scores[k], w) for k, w in ways.items()), n) for ways, n in groups]
             return _added([n @ self._roll(ways) for ways, n in scored])
         return self._roll(kept_ways(groups, kept, scores))
 
     def largest_set(self) -> Any:
         """The most dice that show the same face."""
-        groups, dice = self._groups(), len(self)
+        groups, dice = self._groups(), self._size
         if sides := _fair_sides(groups):
             limits.check_fair_hands(dice, sides, terms=dice**3 // 3)
             return self._roll(fair_hands.largest_set(dice, sides))
-        limits.check_dealing(groups, slots=dice + 1)
+        limits.check_dealing(groups, slots=dice + 1, cap=dice)
         return self._roll(hands.largest_set(groups))
 
     def longest_run(self) -> Any:
         """The most consecutive whole numbers that all appear."""
-        groups, dice = self._groups(), len(self)
+        groups, dice = self._groups(), self._size
         if sides := _fair_sides(groups):
             limits.check_fair_hands(dice, sides, terms=10 * min(dice, sides) ** 2)
             return self._roll(fair_hands.longest_run(dice, sides))
@@ -113,7 +121,7 @@ class Pool:
     def distinct(self) -> Any:
         """How many different faces appear."""
         groups = self._groups()
-        limits.check_dealing(groups, slots=min(len(self), len(faces_of(groups))))
+        limits.check_dealing(groups, slots=min(self._size, len(faces_of(groups))))
         return self._roll(hands.distinct(groups))
 
     def hands(self) -> dict[tuple[int, ...], int]:
@@ -125,20 +133,18 @@ class Pool:
         return not all(isinstance(die, FiniteRoll) for die in self._dice)
 
     def _groups(self) -> Groups:
-        return [(die.ways(), n) for die, n in self._dice.items() if n] or [({0: 1}, 0)]
+        return [(die.ways(), n) for die, n in self._thrown()] or [({0: 1}, 0)]
 
-    def _ranks(self, ranks: Iterable[int]) -> Sequence[int]:
-        chosen = among(ranks, "The ranks")
-        kept = chosen if isinstance(chosen, range) and chosen.step > 0 else sorted(chosen)
-        for end in (*kept[:1], *kept[-1:]):
-            whole(end, f"A rank among {len(self)} dice", least=1, most=len(self))
-        return kept
+    def _thrown(self) -> list[tuple[Any, int]]:
+        return [(die, n) for die, n in self._dice.items() if n]
 
     def __eq__(self, other: object) -> bool:
-        return self._dice == other._dice if isinstance(other, Pool) else NotImplemented
+        if not isinstance(other, Pool):
+            return NotImplemented
+        return dict(self._thrown()) == dict(other._thrown())
 
     def __hash__(self) -> int:
-        return hash(frozenset((+self._dice).items()))
+        return hash(frozenset(self._thrown()))
 
     def __repr__(self) -> str:
         return f"Pool({', '.join(f'{die}.pool({n})' for die, n in self._dice.items())})"

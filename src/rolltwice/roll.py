@@ -45,27 +45,13 @@ class Roll(FiniteRoll):
 
     _ways: Ways
     _total: int
+    _hash = 0
 
     def __init__(self, weights: Mapping[int, Number]) -> None:
-        if not isinstance(weights, (dict, Mapping)):
-            raise DiceError(
-                f"A Roll is made from {{outcome: weight}}, not {quoted(weights)}. "
-                "For a list of faces, use Roll(collections.Counter(faces))."
-            )
-        limits.check_size("This roll", len(weights), 1)
-        given: dict[int, Any] = dict(weights)
-        if {*map(type, given), *map(type, given.values())} != {int}:
-            given = {whole(k, "An outcome"): exact(w, "A weight") for k, w in given.items()}
-            scale = common_multiple([w.denominator for w in given.values()], len(given))
-            given = {k: int(weight * scale) for k, weight in given.items()}
-        ways = {k: weight for k in sorted(given) if (weight := given[k])}
-        if not ways:
-            raise DiceError("A roll needs at least one outcome with a weight above 0.")
-        if min(ways.values()) < 0:
-            outcome = quoted(min(ways, key=ways.__getitem__))
-            raise DiceError(f"The weight of {outcome} is negative. Weights must be 0 or more.")
-        limits.check_size("This roll", len(ways), max(ways.values()).bit_length())
-        self._hold(ways)
+        is_whole = type(weights) is dict and {*map(type, [*weights, *weights.values()])} == {int}
+        ways: Any = weights if is_whole and min(weights.values()) > 0 else _whole_ways(weights)
+        limits.check_size("This roll", len(ways), sum(ways.values()).bit_length())
+        self._hold(dict(sorted(ways.items())))
 
     @classmethod
     def from_ways(cls, ways: Ways) -> Self:
@@ -78,9 +64,10 @@ class Roll(FiniteRoll):
         if low < -LARGEST or high > LARGEST:
             raise DiceError("An outcome is past the limit of 10^100. Use smaller numbers.")
         # In lowest terms, equal distributions hold equal counts. The shortest are at the ends.
-        common = gcd(ways[low], ways[high], *ways.values())
-        self._ways = ways if common == 1 else {k: n // common for k, n in ways.items()}
-        self._total = sum(self._ways.values())
+        common = gcd(ways[low], ways[high])
+        if common > 1 and (common := gcd(common, *ways.values())) > 1:
+            ways = {k: n // common for k, n in ways.items()}
+        self._ways, self._total = ways, sum(ways.values())
 
     def ways(self) -> dict[int, int]:
         """The smallest whole weights of the outcomes, in ascending order of outcome."""
@@ -272,17 +259,31 @@ class Roll(FiniteRoll):
         return self._ways == other._ways if isinstance(other, Roll) else NotImplemented
 
     def __hash__(self) -> int:
+        self._hash = self._hash or hash((*self._ways, *self._ways.values()))
         return self._hash
-
-    @cached_property
-    def _hash(self) -> int:
-        return hash((*self._ways, *self._ways.values()))
 
     def __repr__(self) -> str:
         if len(self._ways) <= 20 and self._total < 10**12:
             return f"Roll({self._ways})"
         low, high = self.bounds()
         return f"<Roll with {len(self._ways):,} outcomes from {low} to {high}>"
+
+
+def _whole_ways(weights: Mapping[int, Number]) -> Ways:
+    """Weights of any kind, as whole numbers above 0 in the same proportions."""
+    if not isinstance(weights, Mapping):
+        raise DiceError(
+            f"A Roll is made from {{outcome: weight}}, not {quoted(weights)}. "
+            "For a list of faces, use Roll(collections.Counter(faces))."
+        )
+    limits.check_size("This roll", len(weights), 1)
+    given = {whole(k, "An outcome"): exact(w, "A weight") for k, w in weights.items()}
+    if not any(given.values()):
+        raise DiceError("A roll needs at least one outcome with a weight above 0.")
+    if given[outcome := min(given, key=given.__getitem__)] < 0:
+        raise DiceError(f"The weight of {quoted(outcome)} is negative. Weights must be 0 or more.")
+    scale = common_multiple([w.denominator for w in given.values()], len(given))
+    return {k: w.numerator * (scale // w.denominator) for k, w in given.items() if w}
 
 
 def is_another_kind(value: object) -> bool:

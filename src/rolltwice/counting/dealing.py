@@ -36,25 +36,26 @@ def deal(
     # A state is one number. Its digits are `shown`, `left`, and then the dice left of each kind.
     base = sum(n for _, n in groups) + 1
     places = [base**kind for kind in range(2, len(groups) + 2)]
-    states = {sum(n * (place + base) for (_, n), place in zip(groups, places)): start}
+    states = defaultdict(type(start))
+    states[sum([n * (place + base) for (_, n), place in zip(groups, places)])] = start
     choices = cache(_choices)
     for face in faces_of(groups):
         showing = [kind for kind, die in enumerate(dice) if die and die[-1][0] == face]
         for kind in showing:
             ways, place = dice[kind].pop()[1], places[kind]
             totals[kind] -= ways
-            before, states = states, defaultdict(type(start))
-            for state, tally in before.items():
+            # Placing dice leads to a smaller state, which has had its turn already.
+            for state in sorted([state for state in states if state // place % base]):
                 some, left, room = state // place % base, state // base % base, cap - state % base
-                weights = choices(some, ways)
                 # Dice with no lower face must show this one.
-                for n in range(0 if dice[kind] else some, some + 1):
+                tally, least = (states[state], 1) if dice[kind] else (states.pop(state), some)
+                for n, weight in enumerate(choices(some, ways)[least:], least):
                     after = state - n * (place + base) + (n if n < room else room)
                     if spare and left - n <= spare:
                         rest = prod([t ** (after // p % base) for t, p in zip(totals, places)])
-                        states[after % base] += tally * (weights[n] * rest)
+                        states[after % base] += tally * (weight * rest)
                     else:
-                        states[after] += tally * weights[n]
+                        states[after] += tally * weight
         # Kinds that now have the same faces left become one kind.
         moves = []
         for kind in showing:
@@ -80,7 +81,7 @@ def _choices(dice: int, ways: int) -> list[int]:
     return row
 
 
-def most_steps(groups: Groups, spare: int) -> int:
+def most_steps(groups: Groups, spare: int, cap: int = 0) -> int:
     """A bound on the number of tallies that `deal` adds."""
     dice = sorted(((list(ways.items()), n) for ways, n in groups), key=lambda pair: -len(pair[0]))
     # A die belongs to the family of the first that it matches on all its own faces.
@@ -95,5 +96,8 @@ def most_steps(groups: Groups, spare: int) -> int:
             if die[0][0] <= face <= die[-1][0]:
                 families[family] += n
         states = prod(n + 1 for n in families.values())
-        steps += min(states, comb(needed + len(families), needed)) * families.total()
+        states = min(states, comb(needed + len(families), needed))
+        # Between one family and the next, a state also says how many dice show the face.
+        shown = min(cap, families.total() - max(families.values()))
+        steps += states * families.total() * (1 + shown // 4)
     return steps

@@ -9,10 +9,10 @@ from itertools import accumulate, pairwise
 from math import comb, prod
 from typing import Any
 
-from rolltwice.counting.dealing import Groups, deal, faces_of, most_steps
+from rolltwice.counting.dealing import Groups, deal, faces_of
 from rolltwice.counting.ranks import from_cdf
 from rolltwice.counting.slots import Scattered, slot_bits, unpacked
-from rolltwice.counting.ways import Ways, lay_out, negated
+from rolltwice.counting.ways import Ways, lay_out
 
 
 def size(groups: Groups) -> int:
@@ -52,26 +52,15 @@ def most_totals(kept: int, scores: Mapping[int, int]) -> tuple[int, bool]:
     return min(slots, hands), slots < 8 * hands
 
 
-def easier_way_up(groups: Groups, ranks: Sequence[int]) -> tuple[Groups, Sequence[int], int]:
-    """The pool and ranks as they are, with sign 1, or upside down if that is less work."""
-    dice = size(groups)
-    if dice - ranks[-1] >= ranks[0]:
-        mirrored = [(negated(ways), n) for ways, n in groups]
-        if most_steps(mirrored, dice - ranks[-1]) < most_steps(groups, ranks[0] - 1):
-            return mirrored, [dice + 1 - rank for rank in reversed(ranks)], -1
-    return groups, ranks, 1
-
-
 def keep(groups: Groups, ranks: Sequence[int], scores: Mapping[int, int]) -> Ways:
     """The ways to get each total of the scores of the dice at these ranks, 1 being the lowest.
 
     A tally counts totals as if every die not yet placed showed the face at hand. So going down a
     face changes the total once for each kept die that is left.
     """
-    groups, ranks, sign = easier_way_up(groups, ranks)
     faces, bits, packed = faces_of(groups), _bits(groups), most_totals(len(ranks), scores)[1]
-    change = {face: scores[sign * lower] - scores[sign * face] for face, lower in pairwise(faces)}
-    least, first = len(ranks) * min(scores.values()), len(ranks) * scores[sign * faces[0]]
+    change = {face: scores[lower] - scores[face] for face, lower in pairwise(faces)}
+    least, first = len(ranks) * min(scores.values()), len(ranks) * scores[faces[0]]
 
     def advance(totals: Any, face: int, shown: int, left: int) -> Any:
         by = bisect_right(ranks, left) * change.get(face, 0)

@@ -78,15 +78,15 @@ def by_running_sums(ways: Ways, of: int, low: int, high: int) -> Ways:
     kept, points = of - low, grid(ways)
     splits = [row for _, row in _splits(ways, kept, of)]
     counts = [0] * (kept * (len(ways) - 1) + kept)
+    signed = list(accumulate(range(1, kept), lambda c, i: c * (i - kept) // i, initial=1))
     for j in reversed(range(kept)):
-        signed = [comb(j, i) * (-1) ** i for i in range(j + 1)]
         for face, row in enumerate(splits):
             place, above, split = kept * face + j, len(ways) - 1 - face, row[j]
             for binomial in signed:
                 counts[place] += split * binomial
                 place += above
         if j:
-            counts = list(accumulate(counts))
+            counts, signed = list(accumulate(counts)), list(accumulate(signed[:-1]))
     return lay_out(counts, kept * points.start, points.step)
 
 
@@ -125,19 +125,18 @@ def by_dropped(ways: Ways, of: int, low: int, high: int) -> Ways:
     faces = list(ways.items())
 
     def terms() -> Iterator[tuple[int, int]]:
-        for start, under, ways_under, lower in _corrections(faces, low):
-            for end, over, ways_over, upper in _corrections(faces[start:][::-1], high):
+        for start, under, ways_under, lower in _corrections(faces, low, of):
+            for end, over, ways_over, upper in _corrections(faces[start:][::-1], high, of - under):
                 inside = sums.repeat(dict(faces[start : len(faces) - end]), of - under - over)
-                outside = comb(of, under) * ways_under * comb(of - under, over) * ways_over
                 for off, sign in [(a + b, s * t) for a, s in lower for b, t in upper]:
-                    scale = sign * outside
+                    scale = sign * ways_under * ways_over
                     yield from [(k - off, scale * n) for k, n in inside.items()]
 
     return tally(terms())
 
 
 def _corrections(
-    faces: list[tuple[int, int]], dropped: int
+    faces: list[tuple[int, int]], dropped: int, of: int
 ) -> Iterator[tuple[int, int, int, list[tuple[int, int]]]]:
     """So many faces passed, so many dice on them, in so many ways: what to take off, with signs.
 
@@ -146,7 +145,8 @@ def _corrections(
     yield 0, 0, 1, [(dropped * faces[0][0], 1)]
     passed_ways = 0
     for passed, ((last, count), (face, _)) in enumerate(pairwise(faces), start=1):
-        passed_ways += count
+        passed_ways, ways = passed_ways + count, 1
         for dice in range(dropped):
             others = dropped - dice
-            yield passed, dice, passed_ways**dice, [(others * face, 1), (others * last, -1)]
+            yield passed, dice, ways, [(others * face, 1), (others * last, -1)]
+            ways = ways * passed_ways * (of - dice) // (dice + 1)

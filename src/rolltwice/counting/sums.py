@@ -48,6 +48,8 @@ def repeat(ways: Ways, dice: int) -> Ways:
 
 def most_totals(ways: Ways, dice: int) -> int:
     """An upper bound on the number of different totals of that many like rolls."""
+    if squeeze := squeezed(ways, dice):
+        return most_totals(squeeze[0], dice)
     steps = gaps(grid(ways))
     # Each total needs a hand of its own, but only a roll with wide gaps has so few hands.
     if steps >= 2 * len(ways) and min(dice, len(ways)) < 64:
@@ -56,7 +58,9 @@ def most_totals(ways: Ways, dice: int) -> int:
 
 
 def is_sparse(ways: Ways, dice: int) -> bool:
-    """Whether the totals of so many rolls leave most of their grid empty."""
+    """Whether the totals of so many rolls leave most of their grid empty, even once squeezed."""
+    if squeeze := squeezed(ways, dice):
+        return is_sparse(squeeze[0], dice)
     return dice * gaps(grid(ways)) > SPARSE * most_totals(ways, dice)
 
 
