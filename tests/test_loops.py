@@ -9,8 +9,8 @@ import pytest
 import sympy
 from games import CHUTES, DIE, LADDERS, pig, race, random_jumps, red_and_black, secretary
 
-from rolltwice import DiceError, Roll, d, explorers
-from rolltwice.stopping import Move, pay_to_reroll, roll_or_cash, solve
+from rolltwice import DiceError, Roll, combine, d, explorers
+from rolltwice.stopping import Move, loops, pay_to_reroll, roll_or_cash, solve
 
 COIN = Roll({-1: 1, 1: 1})
 
@@ -103,6 +103,32 @@ def test_the_order_of_the_moves_changes_neither_a_value_nor_a_refusal():
         table, hostile = random_game(seed, [-1, 1])
         backward = {state: dict(reversed(moves.items())) for state, moves in table.items()}
         assert outcome(table, hostile) == outcome(backward, hostile), seed
+
+
+def test_passing_improvements_on_changes_no_value(monkeypatch):
+    def values():
+        for seed in range(600):
+            try:
+                yield solved(*random_game(seed, [-2, -1, 0, 1])).value
+            except DiceError:
+                yield None
+
+    monkeypatch.setattr(loops, "USUAL_ROUNDS", 10**9)
+    plain = list(values())
+    monkeypatch.setattr(loops, "USUAL_ROUNDS", 0)
+    assert list(values()) == plain
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_far_prize_takes_few_rounds(monkeypatch, sign):
+    def moves(n):
+        step = {"step": Move(roll=COIN, to=lambda k: n + k)} if 0 < n < 300 else {}
+        return {"stop": Move(sign * (1 + (n == 300)))} | step
+
+    rounds, eliminate = [], loops.eliminate
+    monkeypatch.setattr(loops, "eliminate", lambda *given: rounds.append(1) or eliminate(*given))
+    assert solve(1, moves, lambda _: sign < 0).value == sign * Fraction(301, 300)
+    assert len(rounds) < 10
 
 
 @pytest.mark.parametrize("payments", [[0, 1, 3], [0, -1, -2], [-1, 0, 1]])
@@ -262,6 +288,23 @@ def test_winnings_without_loops():
     assert solve((12, 0), moves).winnings() == roll_or_cash(DIE, 12).winnings()
 
 
+def throws_paying(throws, pays):
+    return solve(throws, lambda left: {"throw": Move(pays, left - 1, DIE)} if left else {})
+
+
+@pytest.mark.parametrize(
+    ("throws", "pays"),
+    [
+        (300, lambda k: k),
+        (60, lambda k: 10**9 * k),
+        (60, lambda k: 10**9 if k == 6 else -1),
+        (3, lambda k: k**40),
+    ],
+)
+def test_winnings_are_judged_by_their_totals_however_far_apart(throws, pays):
+    assert throws_paying(throws, pays).winnings() == throws @ combine(pays, DIE)
+
+
 def test_the_secretary_problem():
     best = Fraction(368, 1000) * sum(Fraction(1, n) for n in range(368, 1000))
     assert secretary(1000).value == best
@@ -289,6 +332,7 @@ def test_a_solved_game_can_be_pickled():
     [
         lambda: race(random_jumps(10_000, 1900), 10_000),
         lambda: race({}, 1000).winnings(),
+        lambda: throws_paying(3000, lambda k: k).winnings(),
         lambda: solve(
             1, lambda _: {0: Move(lambda k: k**99, lambda k: k % 2 or None, DIE)}
         ).winnings(),

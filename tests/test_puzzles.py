@@ -251,8 +251,9 @@ def test_a_walk_that_takes_many_rounds_to_settle():
 
     # Stopping at a distance of a takes a² steps, and 60a - a² is greatest at 30.
     assert walk(1000, 60).value == 900
+    assert walk(200, 300).value == 150**2
     with pytest.raises(DiceError, match="too large"):
-        walk(1000, 1000)
+        walk(10_000, 10_000)
 
 
 def test_payments_with_too_many_denominators():

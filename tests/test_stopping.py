@@ -177,6 +177,18 @@ def test_push_your_luck_against_backward_induction(safe, busts):
     assert game.threshold() == next(total for total in range(72) if best(total) == total)
 
 
+@pytest.mark.parametrize("roll", [d(20), 3 * d(9), 2 @ d(4)])
+def test_push_your_luck_against_solve(roll):
+    bust = roll.outcomes()[0]
+    game = push_your_luck(roll, {bust})
+
+    def moves(total):
+        throw = Move(roll=roll, to=lambda k: None if k == bust else total + k)
+        return {"stop": Move(total)} | ({"throw": throw} if total < 2 * game.threshold() else {})
+
+    assert game.value == solve(0, moves).value
+
+
 def test_a_long_game_needs_no_recursion():
     game = solve(50_000, lambda n: {"on": Move(pays=Fraction(1, 2), to=n - 1)} if n else {})
     assert game.value == 25_000

@@ -10,7 +10,7 @@ from itertools import repeat
 from math import floor, log2, log10
 from random import Random
 
-from rolltwice import limits
+from rolltwice import game_limits, limits
 from rolltwice.answers import printable
 from rolltwice.checks import whole
 from rolltwice.counting.ways import tally
@@ -55,14 +55,15 @@ class RollOrCash(Game):
     @cached_property
     def _induction(self) -> Induction:
         way_out = "Use estimate()." if self.moves > SHORT_GAME else "Use a roll of fewer dice."
-        limits.check_recursion(self.moves, self._bits, way_out)
+        game_limits.check_fraction(self.moves * self._bits, way_out, self.moves, self._bits)
         return work_backward(self._cutoffs, range(1, self.moves), last=Fraction(0))
 
     def _horizon(self, places: int = 0) -> Horizon:
         cutoffs, horizon = self._cutoffs, Horizon(self._cutoffs, self.moves, places)
         # Past this many moves only the top outcome is kept, so the search ends there.
         reach = cutoffs.outcomes[-1] * cutoffs.total // (cutoffs.total - cutoffs.missed[-2]) + 1
-        limits.check_horizon(len(cutoffs.outcomes), min(self.moves, reach), horizon.context.prec)
+        moves, bits = min(self.moves, reach), horizon.context.prec * log2(10)
+        game_limits.check_horizon(min(len(cutoffs.outcomes), moves), moves, bits)
         return horizon
 
     @cached_property
@@ -128,7 +129,7 @@ class RollOrCash(Game):
         if index == len(cutoffs.outcomes):
             return Fraction(0)
         miss = Fraction(cutoffs.missed[index], cutoffs.total)
-        limits.check_fraction(self.moves * log2(miss.denominator), "Use fewer moves.")
+        game_limits.check_fraction(self.moves * log2(miss.denominator), "Use fewer moves.")
         return printable(
             cutoffs.payoff(index, 0) * (self.moves - (1 - miss**self.moves) / (1 - miss))
         )
@@ -163,7 +164,7 @@ class RollOrCash(Game):
         turns = self.moves if self._can_gain else 0
         # The first threshold is the highest, so it bounds the average number of rolls.
         kept = cutoffs.total - cutoffs.missed[max(self._starts, default=0)]
-        limits.check_simulation(games * (1 + (turns and min(turns, cutoffs.total // kept))))
+        game_limits.check_simulation(games * (1 + (turns and min(turns, cutoffs.total // kept))))
 
         def play() -> int:
             for t, index in self._turns():

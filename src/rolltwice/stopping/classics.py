@@ -4,11 +4,12 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from fractions import Fraction
 from itertools import repeat
-from math import ceil, gcd, log2
+from math import gcd, log2
 
-from rolltwice import limits
+from rolltwice import game_limits
 from rolltwice.answers import printable
 from rolltwice.checks import DiceError, Number, among, exact, whole
+from rolltwice.counting.ways import tally
 from rolltwice.roll import Roll, checked_roll
 from rolltwice.stopping.game import Game, Summary
 from rolltwice.stopping.thresholds import Cutoffs, cutoff_at, spans, tabled, work_backward
@@ -46,7 +47,8 @@ def stop_once(roll: Roll, throws: int) -> StopOnce:
     Fraction(14, 3)
     """
     cutoffs, throws = Cutoffs(checked_roll(roll)), whole(throws, "The number of throws", least=1)
-    limits.check_recursion(throws, log2(cutoffs.total), "Use fewer throws.")
+    bits = log2(cutoffs.total)
+    game_limits.check_fraction(throws * bits, "Use fewer throws.", throws, bits)
     value, scale, starts = work_backward(cutoffs, repeat(1, throws - 1), last=roll.mean())
     return StopOnce(roll, throws, Fraction(value, scale), starts)
 
@@ -82,7 +84,7 @@ def pay_to_reroll(roll: Roll, fee: Number) -> PayToReroll:
             "With a negative fee you are paid to throw for ever, so the game has no finite value. "
             "Use a fee of 0 or more."
         )
-    limits.check_fraction(log2(price.numerator + price.denominator), "Use a shorter fee.")
+    game_limits.check_fraction(log2(price.numerator + price.denominator), "Use a shorter fee.")
     outcomes, missed, total = cutoffs.outcomes, cutoffs.missed, cutoffs.total
     fees = price * total
 
@@ -136,23 +138,21 @@ def push_your_luck(roll: Roll, bust: Iterable[int]) -> PushYourLuck:
             "No outcome of this roll is a bust, so the total grows for ever and the game has no "
             "finite value. Name at least one outcome that can be rolled as a bust."
         )
-    threshold = ceil(Fraction(sum(k * count for k, count in gains.items()), busts))
-    unit, total = gcd(*gains), busts + sum(gains.values())
-    steps, stop = {k // unit: count for k, count in gains.items()}, -(-threshold // unit)
-    limits.check_push(stop, list(steps), log2(total))
-    return PushYourLuck(unit * _score_on_reaching(stop, steps, total), threshold)
-
-
-def _score_on_reaching(stop: int, gains: dict[int, int], total: int) -> Fraction:
-    """The mean score from stopping on `stop` or more. The ways not in `gains` are busts."""
-    # The chance of passing through each lower total, out of total**(the most throws).
-    scale = total ** -(-stop // min(gains))
-    reach, score = {0: scale}, 0
+    gained = sum(k * count for k, count in gains.items())
+    unit, total, threshold = gcd(*gains), busts + sum(gains.values()), -(-gained // busts)
+    # The ways seldom change from one gain to the next: on a plain die, only at the two ends.
+    changes = tally((k // unit + i, n * (-1) ** i) for k, n in gains.items() for i in (0, 1))
+    stop, least = -(-threshold // unit), min(changes)
+    game_limits.check_push(stop, least, len(changes), log2(total))
+    # `reach` is the chance of passing through a total, out of `scale`. A throw from there adds its
+    # mean gain to the score, less its mean loss.
+    scale = total ** -(-stop // least)
+    reach, score, ahead = 0, 0, {0: scale, 1: -scale}
     for here in range(stop):
-        each_way = reach.pop(here, 0) // total
-        for gain, count in gains.items() if each_way else ():
+        reach += ahead.pop(here, 0)
+        each_way = reach // total
+        score += each_way * (gained - here * unit * busts)
+        for gain, change in changes.items() if reach else ():
             if here + gain < stop:
-                reach[here + gain] = reach.get(here + gain, 0) + each_way * count
-            else:
-                score += (here + gain) * count * each_way
-    return Fraction(score, scale)
+                ahead[here + gain] = ahead.get(here + gain, 0) + each_way * change
+    return PushYourLuck(Fraction(score, scale), threshold)

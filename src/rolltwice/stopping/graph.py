@@ -8,7 +8,7 @@ from math import lcm
 from operator import mul
 from typing import Any, NamedTuple
 
-from rolltwice import limits
+from rolltwice import game_limits
 from rolltwice.checks import DiceError, Number, exact, quoted
 from rolltwice.endless import Endless
 from rolltwice.roll import Roll, checked_roll
@@ -45,63 +45,59 @@ class Option:
     paid: int | Fraction
 
 
-class Graph(NamedTuple):
+@dataclass(slots=True)
+class Graph:
     """The number of every state that play can reach.
 
     By number: its options, all their next states, and a common multiple of their total ways.
+    `denominators` has those of every option's `paid`.
     """
 
     numbers: dict[Any, int]
     options: list[list[Option]]
     after: list[tuple[int, ...]]
     ways: list[int]
-
-
-class _Numbering(dict[Any, int]):
-    """Gives each new state the next number, and lists it among those `found`."""
-
-    def __init__(self) -> None:
-        self[None] = END
-        self.found: list[Any] = []
-
-    def __missing__(self, state: Hashable) -> int:
-        self.found.append(state)
-        return self.setdefault(state, len(self))
-
-    def of(self, states: list[Any]) -> tuple[int, ...]:
-        try:
-            return (self[states[0]],) if len(states) == 1 else tuple(map(self.__getitem__, states))
-        except TypeError:
-            raise DiceError(
-                f"One of the states {quoted(states)} is not hashable. "
-                "Build states from numbers, strings and tuples."
-            ) from None
+    denominators: set[int]
 
 
 def explore(start: Hashable, moves: Moves) -> Graph:
     """Follow every move from the start."""
-    numbers, branches = _Numbering(), 0
-    graph = Graph({}, [[]], [()], [1])
-    numbers.of([start])
-    for state in numbers.found:
+    graph = Graph({None: END}, [[]], [()], [1], set())
+    numbers, found, branches = graph.numbers, [], 0
+
+    def number(state: Hashable) -> int:
+        try:
+            known = numbers.setdefault(state, new := len(numbers))
+        except TypeError:
+            raise DiceError(
+                f"The state {quoted(state)} is not hashable. "
+                "Build states from numbers, strings and tuples."
+            ) from None
+        if known == new:
+            found.append(state)
+        return known
+
+    number(start)
+    for state in found:
         choices = moves(state)
         if not isinstance(choices, (dict, Mapping)):
             raise DiceError(f"moves({quoted(state)}) must return {{name: Move}}, or {{}} to end.")
         options, ways = [], 1
         after: list[int] = []
         for name, move in choices.items():
-            options.append(option := _option(state, name, move, numbers))
+            options.append(option := _option(state, name, move, number))
             after += option.after
             ways = lcm(ways, option.total)
+            graph.denominators.add(option.paid.denominator)
         graph.options.append(options)
         graph.after.append(tuple(after))
         graph.ways.append(ways)
         branches += len(after)
-        limits.check_states(len(numbers), branches)
-    return graph._replace(numbers=dict(numbers))
+        game_limits.check_states(len(numbers), branches)
+    return graph
 
 
-def _option(state: Any, name: str, move: Move, numbers: _Numbering) -> Option:
+def _option(state: Any, name: str, move: Move, number: Callable[[Any], int]) -> Option:
     if not isinstance(move, Move) or (move.roll is None) == (
         callable(move.to) or callable(move.pays)
     ):
@@ -112,10 +108,10 @@ def _option(state: Any, name: str, move: Move, numbers: _Numbering) -> Option:
     pays, to, roll = move
     if roll is None:
         payment = _payment(pays)
-        return Option(name, numbers.of([to]), (payment,), (1,), 1, payment)
+        return Option(name, (number(to),), (payment,), (1,), 1, payment)
     outcomes = _finite(roll).ways()
-    after = numbers.of(list(map(to, outcomes)) if callable(to) else [to] * len(outcomes))
-    ways, total = tuple(outcomes.values()), sum(outcomes.values())
+    after = tuple(map(number, map(to, outcomes))) if callable(to) else (number(to),) * len(outcomes)
+    total = sum(ways := tuple(outcomes.values()))
     if callable(pays):
         payments = tuple(map(_payment, map(pays, outcomes)))
         return Option(name, after, payments, ways, total, sum(map(mul, ways, payments)))

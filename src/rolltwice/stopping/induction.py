@@ -1,106 +1,93 @@
 """Work backward through a game, one state or one loop of states at a time."""
 
-from collections.abc import Callable, Collection, Container
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
-from math import lcm
+from math import gcd, lcm
 
-from rolltwice.counting.ways import tally
-from rolltwice.stopping.graph import Graph, Option, is_loop
+from rolltwice.stopping.equations import Order
+from rolltwice.stopping.graph import Graph, Option
 from rolltwice.stopping.loops import GAIN, TOTAL, Choice, best_policy
 
 
+@dataclass(slots=True)
 class Play:
-    """Each state's best move, and its value, `worths[n] / (scales[n] * unit)`.
+    """Each state's `best` move, and its value, `worths[n] / (scales[n] * unit)`.
 
     Putting every value in lowest terms would take far longer than finding it. A state from which
     payments may go on for ever has no value. It is listed in `gains`, with its mean gain per move.
     """
 
-    def __init__(self, states: int, unit: int) -> None:
-        self.worths, self.scales, self.unit = [0] * states, [1] * states, unit
-        self.best: dict[int, Option] = {}
-        self.gains: dict[int, Fraction] = {}
-
-    def value(self, state: int) -> Fraction:
-        """The value of a state."""
-        return Fraction(self.worths[state], self.scales[state] * self.unit)
+    best: dict[int, Option]
+    worths: list[int]
+    scales: list[int]
+    unit: int
+    gains: dict[int, Fraction]
 
     def after(self, state: int) -> tuple[int, ...]:
         """The states to which the best move can lead."""
         return self.best[state].after if state in self.best else ()
 
-    def on_one_scale(self, states: Collection[int], scale: int = 1) -> tuple[dict[int, int], int]:
-        """The worths of some states on a common scale, and that scale. The largest often serves."""
-        scales, worths = self.scales, {}
+    def common_scale(self, states: Iterable[int]) -> int:
+        """The least scale that serves for all these states."""
+        scales, common = self.scales, 1
         for state in states:
-            if scales[state] > scale:
-                scale = scales[state]
-        for state in states:
-            worths[state] = self.worths[state]
-            if scales[state] != scale and worths[state]:
-                factor, rest = divmod(scale, scales[state])
-                if rest:
-                    return self.on_one_scale(states, lcm(*{scales[n] for n in states}))
-                worths[state] *= factor
-        return worths, scale
+            if (scale := scales[state]) != common and scale != 1:
+                common = scale if common == 1 else lcm(common, scale)
+        return common
 
-    def earned(self, option: Option, worths: dict[int, int], scale: int) -> int:
-        """The payment and the next state's worth, summed over the ways."""
-        earned = self.unit // option.paid.denominator * option.paid.numerator * scale
+    def earned(self, option: Option, scale: int) -> int:
+        """The payment and the next state's worth, summed over the ways, on a common scale."""
+        worths, scales, paid = self.worths, self.scales, option.paid
+        earned = self.unit // paid.denominator * paid.numerator * scale
         for state, ways in zip(option.after, option.ways):
-            earned += ways * worths[state]
+            if scales[state] == scale:
+                earned += ways * worths[state]
+            elif worths[state]:
+                earned += scale // scales[state] * ways * worths[state]
         return earned
 
 
 def best_play(
-    graph: Graph,
-    groups: list[list[int]],
-    unit: int,
-    hostile: Container[int],
-    before_round: Callable[[int], None],
+    graph: Graph, groups: list[list[int]], loops: dict[int, Order], hostile: Container[int]
 ) -> Play:
-    """Solve the groups in order. `before_round` is told a loop's first state, once a round."""
-    play = Play(len(graph.options), unit)
+    """Solve the groups in turn. `loops` has the order for each loop, under its first state."""
+    play = Play({}, [0] * len(graph.ways), [1] * len(graph.ways), lcm(*graph.denominators), {})
     for group in groups:
-        after = graph.after[first := group[0]]
+        after = graph.after[state := group[0]]
         # A state that leads to one with no value needs the loops' finer way of ranking moves.
-        if is_loop(group, after) or (play.gains and play.gains.keys() & after):
-            _solve_loop(play, graph, group, hostile, partial(before_round, first))
+        if state in loops or (play.gains and play.gains.keys() & after):
+            _solve_loop(play, graph, loops.get(state, {state: set()}), hostile)
         elif after:
-            _solve_state(play, graph, first, first in hostile)
+            scale, ways, best = play.common_scale(after), graph.ways[state], None
+            for option in graph.options[state]:
+                score = play.earned(option, scale) * (ways // option.total)
+                if best is None or (score < best if state in hostile else score > best):
+                    best, play.best[state] = score, option
+            if best:
+                play.worths[state], play.scales[state] = best, scale * ways
     return play
 
 
-def _solve_state(play: Play, graph: Graph, state: int, hostile: bool) -> None:
-    worths, scale = play.on_one_scale(graph.after[state])
-    total, best = graph.ways[state], None
-    for option in graph.options[state]:
-        score = play.earned(option, worths, scale) * (total // option.total)
-        if best is None or (score < best if hostile else score > best):
-            play.worths[state] = best = score
-            play.best[state] = option
-    play.scales[state] = scale * total if best else 1
-
-
-def _solve_loop(
-    play: Play, graph: Graph, group: list[int], hostile: Container[int], tick: Callable[[], None]
-) -> None:
-    inside = set(group)
+def _solve_loop(play: Play, graph: Graph, order: Order, hostile: Container[int]) -> None:
     # The loop's own states are worth 0 so far, so only its exits count.
-    worths, scale = play.on_one_scale({n for state in group for n in graph.after[state]})
+    scale = play.common_scale({there for state in order for there in graph.after[state]})
 
-    def choice(option: Option) -> Choice:
-        branches = list(zip(option.after, option.ways))
-        staying = tally([(n, ways) for n, ways in branches if n in inside])
-        gains = [ways * scale * play.gains[n] for n, ways in branches if n in play.gains]
-        return Choice(option, staying, play.earned(option, worths, scale), sum(gains), bool(gains))
+    def choice(state: int, option: Option) -> Choice:
+        made = Choice(option, graph.ways[state] // option.total, {}, play.earned(option, scale))
+        for there, ways in zip(option.after, option.ways):
+            if there in order:
+                made.staying[there] = made.staying.get(there, 0) + ways
+            elif there in play.gains:
+                made.gain, made.caught = made.gain + ways * scale * play.gains[there], True
+        return made
 
-    loop = {state: list(map(choice, graph.options[state])) for state in group}
-    policy, earnings, unsettled = best_policy(loop, hostile, tick)
-    play.gains |= {state: Fraction(earnings.term(GAIN)[state], scale) for state in unsettled}
-    common = lcm(*{value.denominator for value in earnings.term(TOTAL).values()})
-    scale *= common
-    for state, value in earnings.term(TOTAL).items():
-        play.worths[state] = value.numerator * (common // value.denominator)
-        play.scales[state], play.best[state] = scale, policy[state].option
+    loop = {state: [choice(state, option) for option in graph.options[state]] for state in order}
+    policy, earnings, unsettled = best_policy(loop, hostile, order)
+    gains, totals = earnings.term(GAIN), earnings.term(TOTAL)
+    play.gains.update({s: Fraction(gains.tops[s], gains.scale * scale) for s in unsettled})
+    common = gcd(totals.scale, *totals.tops.values())
+    scale *= totals.scale // common
+    for state, top in totals.tops.items():
+        play.best[state] = policy[state].option
+        play.worths[state], play.scales[state] = top // common, scale

@@ -10,7 +10,7 @@ from rolltwice.checks import DiceError, quoted
 from rolltwice.stopping.game import Game, Summary
 from rolltwice.stopping.graph import END, Moves, components, explore
 from rolltwice.stopping.induction import Play, best_play
-from rolltwice.stopping.plan import Plan
+from rolltwice.stopping.sizes import checked_loops
 from rolltwice.stopping.winnings import winnings
 
 DRIFTS = {
@@ -41,10 +41,10 @@ def solve(
     if not callable(moves) or not (opponent is None or callable(opponent)):
         raise DiceError("moves and opponent must be functions of the state: solve(start, moves).")
     graph = explore(start, moves)
-    plan = Plan(graph, components(graph.numbers[start], graph.after.__getitem__))
+    groups = components(graph.numbers[start], graph.after.__getitem__)
+    loops = checked_loops(graph, groups)
     hostile = {n for s, n in graph.numbers.items() if n != END and opponent(s)} if opponent else ()
-    play = best_play(graph, plan.groups, plan.unit, hostile, plan.before_round)
-    return Solution(start, graph.numbers, play)
+    return Solution(start, graph.numbers, best_play(graph, groups, loops, hostile))
 
 
 class Solution(Game):
@@ -58,9 +58,10 @@ class Solution(Game):
         """The exact expected payoff still to come from a state."""
         if not isinstance(state, Hashable) or state not in self._numbers:
             raise DiceError(f"Play never reaches {quoted(state)}. Solve with it as the start.")
-        if self._numbers[state] in self._play.gains:
+        number, play = self._numbers[state], self._play
+        if number in play.gains:
             raise self._no_value(state)
-        return printable(self._play.value(self._numbers[state]))
+        return printable(Fraction(play.worths[number], play.scales[number] * play.unit))
 
     def _no_value(self, state: Hashable) -> DiceError:
         signs = {n: (gain > 0) - (gain < 0) for n, gain in self._play.gains.items()}

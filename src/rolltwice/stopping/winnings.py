@@ -1,15 +1,15 @@
 """The distribution of the total paid, when every state's move is fixed."""
 
-from math import lcm, prod
+from math import lcm, log2
 from typing import Any
 
-from rolltwice import limits
 from rolltwice.checks import DiceError, quoted
 from rolltwice.endless import from_generating_function
 from rolltwice.roll import Roll
-from rolltwice.stopping.equations import eliminate, removals
+from rolltwice.stopping.equations import eliminate
 from rolltwice.stopping.graph import END, Option, components, is_loop
 from rolltwice.stopping.induction import Play
+from rolltwice.stopping.sizes import check_totals, checked_order
 
 
 def winnings(start: int, play: Play) -> Any:
@@ -28,22 +28,18 @@ def winnings(start: int, play: Play) -> Any:
                 f"A roll shows whole numbers, but this game can pay {quoted(payment)}. "
                 "Count the payments in a smaller unit, such as pennies."
             )
-    method = _with_loops if loops else _without_loops
-    meter = limits.Meter("The distribution of these winnings", limits.TRIAL_OF_WINNINGS)
-    return method(start, paying, meter)
+    return _with_loops(start, paying) if loops else _without_loops(start, paying)
 
 
-def _without_loops(start: int, moves: dict[int, Option], meter: limits.Meter) -> Any:
+def _without_loops(start: int, moves: dict[int, Option]) -> Any:
     """Follow play forward, counting the ways to reach each state with each total."""
     scales: dict[int, int] = {}
     for state, move in moves.items():
         scales[state] = move.total * lcm(*{scales.get(n, 1) for n in move.after})
-    scale = scales.get(start, 1)
+    check_totals(start, moves, (scale := scales.get(start, 1)).bit_length())
     reached = {start: {0: scale}}
-    for done, (state, move) in enumerate(reversed(moves.items()), 1):
+    for state, move in reversed(moves.items()):
         each_way = {total: ways // move.total for total, ways in reached.pop(state).items()}
-        steps = limits.work(5 * len(each_way) * len(move.after), scale.bit_length() / 5)
-        meter.add(steps, share=done / len(moves))
         for there, payment, count in zip(move.after, map(int, move.payments), move.ways):
             totals = reached.setdefault(there if there in moves else END, {})
             for total, ways in each_way.items():
@@ -52,43 +48,36 @@ def _without_loops(start: int, moves: dict[int, Option], meter: limits.Meter) ->
     return Roll.from_ways(dict(sorted(ended.items())))
 
 
-def _with_loops(start: int, moves: dict[int, Option], meter: limits.Meter) -> Any:
+def _with_loops(start: int, moves: dict[int, Option]) -> Any:
     """Find the generating function, as one polynomial over another.
 
     Each state has G = the mean of z**payment × the next G. With z a large power of 2 these are
     equations in whole numbers, and the coefficients are the digits of the answer in base z.
     """
     lowest = {state: int(min(0, *move.payments)) for state, move in moves.items()}
-    width = prod([2 * move.total for move in moves.values()]).bit_length() + 1
+    width = int(sum([log2(2 * move.total) for move in moves.values()])) + 3
     degree = sum([int(max(0, *move.payments)) - lowest[s] for s, move in moves.items()])
-    links = {state: moves.keys() & move.after for state, move in moves.items()}
-    order = []
-    for state, steps in removals(links):
-        meter.add(limits.equation_work(steps, width * (min(degree, limits.MOST_BITS) + 1)))
-        order.append(state)
-
-    rows: dict[int, dict[int, int]] = {state: {} for state in order}
+    order = checked_order(moves, width * (degree + 1))
+    rows: dict[int, dict[int, int]] = {state: {} for state in moves}
     for state, move in moves.items():
         for there, payment, ways in zip(move.after, map(int, move.payments), move.ways):
             key = there if there in moves else END
             weight = ways << width * (payment - lowest[state])
             rows[state][key] = rows[state].get(key, 0) + weight
     ending = {state: row.pop(END, 0) for state, row in rows.items()}
-    equations = eliminate(rows, {s: move.total << -width * lowest[s] for s, move in moves.items()})
-    below = equations.determinant()
-    above = int(below * equations.solve(ending, {})[start])
+    totals = {state: move.total << -width * lowest[state] for state, move in moves.items()}
+    above, below = eliminate(rows, totals, order).solve(ending, {})
     shift = sum(lowest.values())
-    return _quotient(_digits(above, width, shift), _digits(below, width, shift))
+    return _quotient(_digits(above[start], width, shift), _digits(below, width, shift))
 
 
 def _digits(number: int, width: int, power: int) -> dict[int, int]:
     """The nonzero digits in base 2**width, which may be negative, with powers from `power` up."""
-    digits, half = {}, 1 << width - 1
-    while number:
-        if digit := ((number + half) & (2 * half - 1)) - half:
-            digits[power] = digit
-        number, power = (number - digit) >> width, power + 1
-    return digits
+    places, half = number.bit_length() // width + 2, 1 << width - 1
+    # Adding half the base to every digit makes them all positive.
+    text = f"{number + int(f'{half:b}' * places, 2):0{width * places}b}"
+    digits = [int(text[at : at + width], 2) - half for at in range(0, len(text), width)]
+    return {k: digit for k, digit in enumerate(reversed(digits), power) if digit}
 
 
 def _quotient(above: dict[int, int], below: dict[int, int]) -> Any:
