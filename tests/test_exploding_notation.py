@@ -82,6 +82,9 @@ def joined(runs):
         ("2d6!k3", 2, {6}, 2, lambda runs: sum(separate(runs)[-3:])),
         ("2d6!>5k2", 2, {5, 6}, 2, lambda runs: sum(separate(runs)[-2:])),
         ("3d6!3kl2", 3, {3}, 3, lambda runs: sum(separate(runs)[:2])),
+        ("2d6!2!5k2", 2, {2, 5}, 2, lambda runs: sum(separate(runs)[-2:])),
+        ("2d6!2!5kl3", 2, {2, 5}, 2, lambda runs: sum(separate(runs)[:3])),
+        ("3d6!k2kl1", 3, {6}, 3, lambda runs: separate(runs)[-2]),
         ("3d6!d1", 3, {6}, 3, lambda runs: sum(separate(runs)[1:])),
         ("/r 3d6!k2>5", 3, {6}, 3, lambda runs: sum(k >= 5 for k in separate(runs)[-2:])),
         ("3d6!!k2", 3, {6}, 3, lambda runs: sum(joined(runs)[-2:])),
@@ -112,7 +115,7 @@ def test_which_dice_are_rerolled():
 def test_the_reading_says_which_it_is():
     assert "each chain added up as one die" in read("5d10!!k3")[1]
     assert "each extra die on its own" in read("5d10!k3")[1]
-    assert "kept first and then exploding" in read("8d4kh4!")[1]
+    assert "keeping the highest 4, then exploding" in read("8d4kh4!")[1]
     assert isinstance(parse("5d10!k3"), Roll) and isinstance(parse("8d4kh4!"), Endless)
 
 

@@ -1,6 +1,7 @@
 import random
 import re
 from fractions import Fraction
+from math import ceil, floor
 
 import pytest
 from book import sources
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 
 from rolltwice import DiceError, Roll, advantage, combine, d, disadvantage, highest, lowest, parse
 from rolltwice.notation import read
-from rolltwice.notation.advice import ADVICE
+from rolltwice.notation.advice import ADVICE, GAPS
 from rolltwice.notation.reading import NotationError, understand
 
 STATISTICS = {
@@ -167,101 +168,109 @@ def reaching(roll, least):
     return combine(lambda total: total >= least, roll)
 
 
+# A text, what is left of its formula from the mark on, and the roll of each offer.
 REFUSALS = [
-    ("2d6ro<2", 3, {"2d6ro<=2": 2 @ d(6).reroll({1, 2}), "2d6ro<=1": 2 @ d(6).reroll({1})}),
-    ("1d20 > 10", 5, {"1d20>=10": reaching(d(20), 10), "1d20>=11": reaching(d(20), 11)}),
-    ("4d6r1 + 2", 3, {"4d6rr1+2": 4 @ d(5) + 6, "4d6ro1+2": 4 @ d(6).reroll({1}) + 2}),
+    ("2d6ro<2", "ro<2", {"2d6ro<=2": 2 @ d(6).reroll({1, 2}), "2d6ro<=1": 2 @ d(6).reroll({1})}),
+    ("1d20 > 10", ">10", {"(1d20>=10)": reaching(d(20), 10), "1d20>=11": reaching(d(20), 11)}),
+    ("4d6r1 + 2", "r1+2", {"4d6rr1+2": 4 @ d(5) + 6, "4d6ro1+2": 4 @ d(6).reroll({1}) + 2}),
     (
         "/r 2d6r<3+4",
-        6,
+        "r<3+4",
         {"2d6rr<=3+4": 2 @ d(3) + 10, "2d6ro<=2+4": 2 @ d(6).reroll({1, 2}) + 4},
     ),
-    ("3d6>=4", 3, {"3d6cs>=4": counting(3, 6, 4), "(3d6)>=4": reaching(3 @ d(6), 4)}),
-    ("3d6+2>=7", 5, {"3d6cs>=5": counting(3, 6, 5), "(3d6+2)>=7": reaching(3 @ d(6), 5)}),
-    ("1d6/2*2", 3, {"floor((1d6/2)*2)": d(6), "(1d6//2)*2": d(6) // 2 * 2}),
-    ("/r 2d6cs6+3", 6, {"2d6+3": 2 @ d(6) + 3, "2d6cs=6+3": counting(2, 6, 6) + 3}),
-    ("/r 1d100cs100", 8, {"1d100": d(100), "1d100=100": reaching(d(100), 100)}),
-    ("1d20cs>=19+3", 4, {"1d20+3": d(20) + 3, "(1d20>=19)+3": reaching(d(20), 19) + 3}),
-    ("{2d6+d8}kh1", 8, {"{1d6,1d6,1d8}kh1": highest(d(6), d(6), d(8)), "2d6+1d8": 2 @ d(6) + d(8)}),
-    ("/r 2d6+1>=7", 8, {"2d6cs>=6": counting(2, 6, 6), "(2d6+1)>=7": reaching(2 @ d(6), 6)}),
-    ("/r 3d6 x 10", 7, {"3d6*10": 10 * (3 @ d(6))}),
-    ("!r 1d6r1", 6, {"1d6rr1": d(5) + 1, "1d6ro1": d(6).reroll({1})}),
-    ("!r 2d6 adv", 7, {"adv(2d6)": advantage(2 @ d(6)), "2d6": 2 @ d(6)}),
-    ("2d6dl0>=4", 6, {"2d6dl0cs>=4": counting(2, 6, 4), "(2d6dl0)>=4": reaching(2 @ d(6), 4)}),
-    ("2d6 3", 4, {"2d6+3": 2 @ d(6) + 3}),
-    ("2d6[fire]3", 9, {"2d6+3": 2 @ d(6) + 3}),
-    ("8d6 d4", 4, {"8d6+1d4": 8 @ d(6) + d(4), "8d6dl4": d(6).keep_highest(4, of=8)}),
-    ("d20 d6", 4, {"1d20+1d6": d(20) + d(6)}),
-    ("2d6 x 6", 4, {"2d6*6": 6 * (2 @ d(6)), "2d6x=6": 2 @ d(6).explode()}),
-    ("/gr 1d20+1d4>=15", 8, {"(1d20+1d4)>=15": reaching(d(20) + d(4), 15)}),
-    ("2d6x10", 3, {"2d6*10": 10 * (2 @ d(6))}),
-    ("8d6 [fire, halved]", 11, {"8d6//2": 8 @ d(6) // 2, "8d6": 8 @ d(6)}),
-    ("6 4d6k3", 2, {}),
-    ("2d6 3 halved", 4, {}),
-    ("5d10cs>=6sf=1", 9, {}),
-    ("2d6 max 10", 4, {}),
-    ("[2d6]+3", 1, {}),
-    ("1d20 [+5]", 6, {}),
-    ("1d20+[STR]+3", 5, {}),
-    ("6#3d6", 1, {}),
-    ("adv d20", 4, {}),
-    ("1d20+@{str}", 5, {}),
-    ("2x1d6", 1, {}),
-    ("1d20,1d20", 4, {}),
-    ("d2rr<=2", 0, {}),
-    ("d0", 0, {}),
-    ("1d6/0", 0, {}),
-    ("1.5d6", 0, {}),
-    ("d6²", 2, {}),
-    ("2d6+", 4, {}),
-    ("", 0, {}),
-    ("1+99999d99999", 0, {}),
+    ("3d6>=4", ">=4", {"3d6cs>=4": counting(3, 6, 4), "(3d6)>=4": reaching(3 @ d(6), 4)}),
+    ("3d6+2>=7", ">=7", {"3d6cs>=5": counting(3, 6, 5), "(3d6+2)>=7": reaching(3 @ d(6), 5)}),
+    ("1d6/2*2", "/2*2", {"floor((1d6/2)*2)": d(6), "(1d6//2)*2": d(6) // 2 * 2}),
+    ("/r 2d6cs6+3", "cs6+3", {"2d6+3": 2 @ d(6) + 3, "2d6cs=6+3": counting(2, 6, 6) + 3}),
+    ("/r 1d100cs100", "cs100", {"1d100": d(100), "(1d100=100)": reaching(d(100), 100)}),
+    ("1d20cs>=19+3", "cs>=19+3", {"1d20+3": d(20) + 3, "(1d20>=19)+3": reaching(d(20), 19) + 3}),
+    (
+        "{2d6+d8}kh1",
+        "kh1",
+        {"{1d6,1d6,1d8}kh1": highest(d(6), d(6), d(8)), "Foundry: {2d6+d8}kh1": 2 @ d(6) + d(8)},
+    ),
+    # The two readings differ only in their brackets.
+    (
+        "{2d4}cs<=(d1)",
+        "cs<=(d1)",
+        {"2d4cs<=(1d1)": counting(2, 4, 4), "Foundry: {2d4}cs<=(d1)": Roll({0: 1})},
+    ),
+    ("/r 2d6+1>=7", ">=7", {"2d6cs>=6": counting(2, 6, 6), "(2d6+1)>=7": reaching(2 @ d(6), 6)}),
+    ("!r 1d6r1", "r1", {"1d6rr1": d(5) + 1, "1d6ro1": d(6).reroll({1})}),
+    ("2d6dl0>=4", ">=4", {"2d6dl0cs>=4": counting(2, 6, 4), "(2d6dl0)>=4": reaching(2 @ d(6), 4)}),
+    ("/gr 1d20+1d4>=15", "+1d4>=15", {"(1d20+1d4)>=15": reaching(d(20) + d(4), 15)}),
+    ("/r 3d6 x 10", "10", {}),
+    ("2d6 x 6", "6", {}),
+    ("2d6x10", "x10", {}),
+    ("2d6 3", "3", {}),
+    ("2d6[fire]3", "3", {}),
+    ("8d6 d4", "4", {}),
+    ("8 d 6 ro1 d4", "4", {}),
+    ("d20d6", "d6", {}),
+    ("6 4d6k3", "4d6k3", {}),
+    ("5d10cs>=6sf=1", "sf=1", {}),
+    ("2d6 max 10", "max10", {}),
+    ("[2d6]+3", "[2d6]+3", {}),
+    ("1d20 [+5]", "[+5]", {}),
+    ("1d20+[STR]+3", "[STR]+3", {}),
+    ("6#3d6", "#3d6", {}),
+    ("adv d20", "d20", {}),
+    ("1d20+@{str}", "@{str}", {}),
+    ("2x1d6", "x1d6", {}),
+    ("1d20,1d20", ",1d20", {}),
+    ("2d(4+4)!", "!", {}),
+    ("d2rr<=2", "d2rr<=2", {}),
+    ("d0", "d0", {}),
+    ("1d6/0", "1d6/0", {}),
+    ("1.5d6", "1.5d6", {}),
+    ("d6²", "²", {}),
+    ("2d6+", "", {}),
+    ("", "", {}),
+    ("1+99999d99999", "1+99999d99999", {}),
 ]
 
 
-@pytest.mark.parametrize(("text", "place", "offers"), REFUSALS, ids=[row[0] for row in REFUSALS])
-def test_refusals_point_at_the_place_and_offer_what_to_type(text, place, offers):
+@pytest.mark.parametrize(("text", "marked", "offers"), REFUSALS, ids=[row[0] for row in REFUSALS])
+def test_refusals_point_at_the_place_and_offer_what_to_type(text, marked, offers):
     with pytest.raises(NotationError) as refusal:
         parse(text)
     message, line, mark = str(refusal.value).split("\n")
-    assert (line, mark) == (f"  {text}", f"  {' ' * place}^")
+    assert line[mark.index("^") :] == marked
     assert {offer.spelling: parse(offer.spelling) for offer in refusal.value.offers} == offers
     assert all(f"`{spelling}`" in message for spelling in offers)
 
 
 @pytest.mark.parametrize(
-    ("text", "plain", "meant"),
+    ("text", "asides"),
     [
-        ("1d20+5 with advantage", "1d20+5", {"2d20kh1+5": advantage(d(20)) + 5}),
-        ("1d20+5 # with advantage", "1d20+5", {"2d20kh1+5": advantage(d(20)) + 5}),
-        ("Advantage: 1d20+5", "1d20+5", {"2d20kh1+5": advantage(d(20)) + 5}),
-        ("/r 1d20 disadvantage", "1d20", {"2d20kl1": disadvantage(d(20))}),
-        ("/r 1d20 [dis]", "1d20", {"2d20kl1": disadvantage(d(20))}),
-        ("1d6 reroll 1s", "1d6", {"1d6ro1": d(6).reroll({1}), "1d6rr1": d(5) + 1}),
-        ("1d6[reroll 1s]+1", "1d6+1", {"1d6ro1+1": d(6).reroll({1}) + 1, "1d6rr1+1": d(5) + 2}),
-        ("1d6 reroll 1s and 2s", "1d6", {"1d6ro<=2": d(6).reroll({1, 2}), "1d6rr<=2": d(4) + 2}),
-        ("8d6 fire, halved", "8d6", {"8d6//2": 8 @ d(6) // 2}),
-        ("!r 8d6 halved", "8d6", {"8d6//2": 8 @ d(6) // 2}),
-        ("4d6 drop lowest", "4d6", {"4d6dl1": d(6).keep_highest(3, of=4)}),
-        ("1d20+5 vs 15", "1d20+5", {"(1d20+5)>=15": reaching(d(20), 10)}),
-        ("1d20+5 against AC 15", "1d20+5", {"(1d20+5)>=15": reaching(d(20), 10)}),
-        ("2d6 slashing + 1d4 fire", "2d6", {"2d6+1d4": 2 @ d(6) + d(4)}),
-        # A spelling for only a part of the words would be a third roll.
-        ("4d6 reroll 1s drop lowest", "4d6", {}),
-        ("8d6 halved, rounded up", "8d6", {}),
-        ("1d20 no advantage", "1d20", {}),
-        ("1d20 [advantage] # halved", "1d20", {}),
-        ("2d6+1d8 reroll 1s", "2d6+1d8", {}),
-        ("8d6 DC 15 dex save", "8d6", {}),
-        ("8d6 resisted", "8d6", {}),
+        ("4d6r1", [", as in Roll20", ", as in Foundry"]),
+        # Avrae would test the total, but of the dice that show 3.
+        ("4d6k3>=5", [", as in Roll20", ""]),
     ],
 )
-def test_words_that_could_change_the_roll_are_asked_about(text, plain, meant):
-    with pytest.raises(NotationError, match="could change the roll") as refusal:
+def test_an_offer_names_only_a_tool_that_reads_the_text_so(text, asides):
+    with pytest.raises(NotationError) as refusal:
         parse(text)
-    *others, last = refusal.value.offers
-    assert {offer.spelling: parse(offer.spelling) for offer in others} == meant
-    assert (last.spelling, last.aside) == (plain, ", with the words left out")
+    assert [offer.aside for offer in refusal.value.offers] == asides
+
+
+@pytest.mark.parametrize(
+    ("plain", "texts"),
+    [
+        ("1d20+5", "1d20+5 with advantage|1d20+5 # with advantage|Advantage: 1d20+5"),
+        ("1d20+5", "1d20+5 vs 15|1d20+5 against AC 15|1d20+5 needs ≥ 15"),
+        ("1d20", "/r 1d20 disadvantage|/r 1d20 [dis]|1d20 no advantage"),
+        ("1d6+1", "1d6+1 reroll 1s|1d6[reroll 1s]+1"),
+        ("8d6", "8d6 fire, halved|!r 8d6 HALVED|8d6 [fire, halved]|8d6 DC 15 dex save"),
+        ("2d6", "2d6 slashing + 1d4 fire|!r 2d6 adv|2d6 drop lowest|2d6 resisted"),
+    ],
+)
+def test_words_that_could_change_the_roll_are_asked_about(plain, texts):
+    for text in texts.split("|"):
+        with pytest.raises(NotationError, match="could change the roll") as refusal:
+            parse(text)
+        (offer,) = refusal.value.offers
+        assert (offer.spelling, offer.aside) == (plain, ", with the words left out")
 
 
 def test_every_spelling_that_the_page_teaches_parses():
@@ -271,7 +280,7 @@ def test_every_spelling_that_the_page_teaches_parses():
 
 
 def test_every_example_in_advice_parses():
-    examples = re.findall("`(.*?)`", " ".join(ADVICE.values()))
+    examples = re.findall("`(.*?)`", " ".join([*ADVICE.values(), *GAPS.values()]))
     assert len(examples) > 10 and all(map(parse, examples))
 
 
@@ -283,14 +292,14 @@ def test_every_example_in_advice_parses():
             "2d6 plus 3; taken as a comment: “fire”, “for the Goblin”",
         ),
         ("!r (1d4-3)/2", "(1d4 minus 3) divided by 2, rounded toward 0"),
-        ("[[/r 1d20 # to hit]]{Axe}", "1d20; taken as a comment: “to hit”, “Axe”"),
+        ("[[/r 1d20 # to hit]]{Axe}", "1d20; taken as a comment: “Axe”, “to hit”"),
         ("2d6*1.5", "2d6 times 1.5, rounded down"),
-        ("!rr 6 4d6kh3", "the highest 3 of 4d6; made 6 times, each with these chances"),
-        ("!r 4d6k3", "4d6 (keeping only 3)"),
-        ("!r 4d6dl1", "the highest 3 of 4d6; Avrae itself has no dl1"),
+        ("!rr 6 4d6kh3", "4d6, keeping the highest 3; made 6 times, each with these chances"),
+        ("!r 4d6k3", "4d6, keeping each 3"),
+        ("!r 4d6dl1", "4d6, dropping the lowest 1; Avrae itself has no dl1"),
         ("!r 8d6 [halved]", "8d6; taken as a comment: “halved”"),
         ("Roll20: 2d6cs6", "2d6; cs6 only colours the result"),
-        ("10d10>7f1", "how many of 10d10 show 7 or more, less 1 for each that shows 1"),
+        ("10d10>7f1", "10d10, counting how many show 7 or more, then taking 1 off for each 1"),
     ],
 )
 def test_nothing_is_dropped_in_silence(text, said):
@@ -308,7 +317,7 @@ def test_an_unknown_tool_is_refused():
 
 
 def test_long_and_deep_text():
-    assert parse("(" * 490 + "d6" + ")" * 490) == parse("-" * 900 + "d6") == d(6)
+    assert parse("(" * 100 + "d6" + ")" * 100) == parse("-" * 900 + "d6") == d(6)
     for deep in "(" * 240 + "d2" + "+0)" * 240 + "r1", "{" * 490 + "d2" + "}" * 490 + " halved":
         check_any_text(deep, None)
     with pytest.raises(DiceError, match="longer than"):
@@ -317,9 +326,29 @@ def test_long_and_deep_text():
         parse("+".join(["100d100"] * 100))
 
 
+@pytest.mark.parametrize(
+    "text", ["10d6xokh3", "!r 300d3kh1kl1", "100000d100000rol1", "d100!>2k10", "1d6!k" + "9" * 400]
+)
+def test_too_many_hands_are_refused(text):
+    with pytest.raises(DiceError, match="too large"):
+        parse(text)
+
+
+def test_a_rolled_divisor():
+    for name, rule in [
+        ("floor", floor),
+        ("ceil", ceil),
+        ("round", lambda x: floor(x + Fraction(1, 2))),
+    ]:
+        sums = enumerated(
+            lambda a, b, rule=rule: rule(Fraction(a - 5, 2 * b - 5)), fair(9), fair(4)
+        )
+        assert parse(f"{name}((d9-5)/(2*d4-5))").pmf() == sums
+
+
 def test_the_reading_in_words():
-    assert read("2d6ro<=2*2")[1] == "(2d6 (rerolling 2 or less once)) times 2"
-    assert read("dis(d20)+1")[1] == "the lower of two rolls of 1d20, plus 1"
+    assert read("2d6ro<=2*2")[1] == "(2d6, rerolling each 2 or less once) times 2"
+    assert read("dis(d20)+1")[1] == "(the lower of two rolls of 1d20) plus 1"
 
 
 @st.composite

@@ -30,7 +30,7 @@ def read(text: str, tool: str | None = None) -> "tuple[Exact, str]":
     """The roll, and how it was understood, in plain words.
 
     >>> read("4d6d1 + 2")[1]
-    'the highest 3 of 4d6, plus 2'
+    '(4d6, dropping the lowest 1) plus 2'
     """
     from rolltwice.notation.reading import understand
 

@@ -2,211 +2,198 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cache
-from itertools import takewhile
-from math import comb
+from functools import cache, partial
+from math import comb, prod
+from typing import Any
 
 from rolltwice.checks import DiceError
 from rolltwice.combining import combine
-from rolltwice.endless import Endless, mixture
-from rolltwice.limits import STEPS_PER_HAND, check_work
-from rolltwice.notation.explosions import keep_separate
-from rolltwice.notation.meaning import COUNTS, ENDLESS, EXPLOSIONS, KEEPS, REROLLS, Step
+from rolltwice.endless import Endless
+from rolltwice.limits import MOST_STEPS, STEPS_PER_HAND, check_work
+from rolltwice.notation.meaning import Step, kept_ranks
 from rolltwice.pool import Pool
 from rolltwice.roll import Roll, as_roll
 from rolltwice.rules import highest, lowest
 
 Exact = Roll | Endless
-Steps = tuple[Step, ...]
+Steps = Sequence[Step]
 Hand = tuple[int, ...]
-BEYOND = "There is no exact method here for these modifiers on dice that explode without limit."
+# What each die that is left at the end is worth, if not its face.
+Score = Callable[[int], int] | None
+ENDLESS = ("explode", "chain", "penetrate")
+THROWS = ("reroll", "explode")
+BEYOND = "Notation has no exact method for this. In Python, end each explosion with times=."
 
 
-def dice_total(fresh: Roll, count: int, steps: Steps, die: Roll | None = None) -> Exact:
-    """So many dice like `die`. Those thrown for a reroll or an explosion are like `fresh`."""
-    die = die or fresh
-    for step in steps:
-        if step.action in ("reroll", *ENDLESS) and (step.by_rank or step.most is not None):
-            raise DiceError("To repeat, a modifier must pick its dice only by what they show.")
-    while steps and steps[0].action in (*REROLLS, "raise", "lower") and _is_per_die(steps[0]):
+def dice_total(fresh: Roll, count: int, steps: Steps) -> Any:
+    """So many dice like `fresh`. What can be done to each die alone is done to just one."""
+    if not all(_is_per_die(step) for step in steps if step.action in ("reroll", *ENDLESS)):
+        raise DiceError("To repeat, a modifier must pick its dice only by what they show.")
+    die = fresh
+    while steps and steps[0].kind in ("reroll", "limit") and _is_per_die(steps[0]):
         die, steps = _changed(die, steps[0], fresh), steps[1:]
     fresh = die if any(step.alike for step in steps) else fresh
     if steps and steps[0].action == "chain":
-        return group_total([_exploded(die, fresh, steps[0], ())] * count, steps[1:])
-    if steps and steps[0].action in ENDLESS:
-        if all(map(_is_scoring, steps[1:])):
-            return count @ _exploded(die, fresh, steps[0], steps[1:])
-        if die != fresh or steps[0].action == "penetrate":
+        if any(step.kind in THROWS for step in steps[1:]):
             raise DiceError(BEYOND)
-        return _separate(die, count, steps[0], steps[1:])
+        return group_total([group_total([die], steps[:1], fresh)] * count, steps[1:])
     if count > 1 and all(map(_is_per_die, steps)):
         return count @ group_total([die], steps, fresh)
     return group_total([die] * count, steps, fresh)
 
 
-def group_total(members: Sequence[Exact], steps: Steps, fresh: Roll | None = None) -> Exact:
-    """The total of the members. Steps that keep by rank and then score need no list of hands."""
-    by_rank = tuple(takewhile(_keeps_ranks, steps))
-    rest, ranks = steps[len(by_rank) :], range(1, len(members) + 1)
-    for step in by_rank:
-        (how, number), size = step.picks[0], len(ranks)
-        cut = min(number, size) if how == "lowest" else max(0, size - number)
-        ranks = ranks[:cut] if (how == "lowest") == (step.action == "keep") else ranks[cut:]
-    if not ranks:
-        return as_roll(0)
-    if any(step.action in ("count", "lower") for step in rest):
+def group_total(members: list[Any], steps: Steps, fresh: Roll | None = None) -> Any:
+    """The total of the members. Dice thrown for a reroll or an explosion are like `fresh`."""
+    if any(step.action in ("count", "lower") for step in steps):
         # Past the largest number that a step names, all results are alike.
-        cap = 1 + max(pick.number for step in rest for pick in step.picks)
+        cap = 1 + max(pick.number for step in steps for pick in step.picks)
         members = [lowest(one, cap) if isinstance(one, Endless) else one for one in members]
-    finite = [one for one in members if isinstance(one, Roll)]
-    if not rest and len(ranks) == 1 < len(set(members)) and ranks[0] in (1, len(members)):
-        return lowest(*members) if ranks[0] == 1 else highest(*members)
-    if not rest:
-        return Pool(*members).keep(ranks)  # type: ignore[no-any-return]
-    if len(finite) < len(members):
+    # The last steps may only change what each die is worth.
+    cut = len(steps)
+    while cut and steps[cut - 1].kind not in THROWS and not steps[cut - 1].by_rank:
+        cut -= 1
+    score = partial(_score, steps[cut:]) if steps[cut:] else None
+    return _total(members, steps[:cut], score, fresh or members[0])
+
+
+def _total(dice: list[Any], steps: Steps, score: Score, fresh: Roll) -> Any:
+    """Choose a method. Only the last lists hands."""
+    ranks = kept_ranks(len(dice), steps)
+    if ranks and not score and list(ranks) in ([1], [len(dice)]) and len(set(dice)) > 1:
+        return lowest(*dice) if ranks[0] == 1 else highest(*dice)
+    if (score or ranks is None) and any(isinstance(die, Endless) for die in dice):
         raise DiceError(BEYOND)
-    if all(map(_is_scoring, rest)):
-        return Pool(*finite).keep(ranks, _score(rest))  # type: ignore[no-any-return]
-    if fresh and rest[0].action in ENDLESS:
-        return _keep_first(Pool(*finite), ranks, fresh, rest[0], rest[1:])
-    if not fresh and any(step.action in (*REROLLS, *EXPLOSIONS) for step in rest):
+    if ranks is not None:
+        return Pool(*dice).keep(ranks, score)
+    if steps[0].action == "explode" and steps[1:] and dice[0] == fresh:
+        return _explode_first(dice[0], len(dice), steps, score)
+    if any(step.action in ENDLESS for step in steps[:-1]):
         raise DiceError(BEYOND)
-    return _hand_by_hand(finite, steps, fresh or finite[0])
-
-
-def _keep_first(pool: Pool, ranks: range, fresh: Roll, step: Step, rest: Steps) -> Exact:
-    """Only the kept dice explode. One number carries both their total and how many do."""
-    chain, score, base = _chain(fresh, step, rest), _score(rest), len(ranks) + 1
-    marked = pool.keep(ranks, lambda face: score(face) * base + step.takes(face))
-    choices = []
-    for count, ways in (marked % base).ways().items():
-        kept = marked.given(lambda mark, count=count: mark % base == count) // base
-        choices.append((ways, kept + count @ chain))
-    return mixture(choices)  # type: ignore[no-any-return]
-
-
-def _keeps_ranks(step: Step) -> bool:
-    return step.action in KEEPS and step.by_rank and len(step.picks) == 1
+    if steps[-1].action in ENDLESS:
+        return _explode_last(dice, steps, score, fresh)
+    check_work("This roll", _most_hands(dice, steps, fresh) * (STEPS_PER_HAND + len(dice)))
+    return _hand_by_hand(dice, steps, score or int, fresh)
 
 
 def _is_per_die(step: Step) -> bool:
     return not step.by_rank and step.most is None
 
 
-def _is_scoring(step: Step) -> bool:
-    """Whether the step only changes what each die is worth."""
-    return step.action in ("raise", "lower", *KEEPS, *COUNTS) and not step.by_rank
+def _score(steps: Steps, face: int) -> int:
+    """What one die is worth, after steps that limit it, keep it by its face, or count it."""
+    count = None
+    for step in steps:
+        if step.kind == "keep" and step.takes(face) == (step.action == "drop"):
+            return 0
+        if step.kind == "limit":
+            face = (max if step.action == "raise" else min)(face, step.picks[0].number)
+        if step.kind == "count":
+            after = {"count": 1, "failure": (count or 0) - 1, "botch": -1}[step.action]
+            count = after if step.takes(face) else count or 0
+    return face if count is None else count
 
 
-def _score(steps: Steps) -> Callable[[int], int]:
-    def score(face: int) -> int:
-        count = None
-        for step in steps:
-            picked = step.takes(face)
-            if step.action in KEEPS and picked == (step.action == "drop"):
-                return 0
-            if step.action in ("raise", "lower"):
-                face = (max if step.action == "raise" else min)(face, step.picks[0].number)
-            elif step.action in COUNTS:
-                after = {"count": 1, "failure": (count or 0) - 1, "botch": -1}[step.action]
-                count = after if picked else count or 0
-        return face if count is None else count
-
-    return score
+def _faces(die: Roll, step: Step) -> list[int]:
+    return list(filter(step.takes, die.outcomes()))
 
 
-def _faces(die: Roll, step: Step) -> set[int]:
-    return set(filter(step.takes, die.ways()))
+def _thrown(fresh: Roll, step: Step) -> Roll:
+    """The die that a step throws. Rerolling until it clears is one throw without those faces."""
+    return fresh.without(_faces(fresh, step)) if step.action == "reroll" else fresh
 
 
-def _changed(die: Roll, step: Step, fresh: Roll) -> Roll:
-    if step.action not in REROLLS:
-        return as_roll(combine(_score((step,)), die))
-    if die == fresh:
-        return (die.without if step.action == "reroll" else die.reroll)(_faces(die, step))
-    again = fresh.without(_faces(fresh, step)) if step.action == "reroll" else fresh
-    return as_roll(combine(lambda face: again if step.takes(face) else face, die))
+def _changed(die: Roll, step: Step, fresh: Roll) -> Any:
+    if step.kind == "limit":
+        return combine(partial(_score, [step]), die)
+    again = _thrown(fresh, step)
+    return combine(lambda face: again if step.takes(face) else face, die)
 
 
-def _chain(fresh: Roll, step: Step, rest: Steps) -> Exact:
-    """What the extra dice from one explosion are worth."""
-    if not all(map(_is_scoring, rest)) or (rest and step.action == "chain"):
+def _explode_last(dice: list[Roll], steps: Steps, score: Score, fresh: Roll) -> Any:
+    """Each die that explodes adds a chain. One number holds the dice's total and how many do."""
+    *before, step = steps
+    if score and step.action == "chain":
         raise DiceError(BEYOND)
-    score, less = _score(rest), step.action == "penetrate"
-    chain: Exact = fresh.explode(on=_faces(fresh, step), score=lambda face: score(face - less))
-    return chain
-
-
-def _exploded(die: Roll, fresh: Roll, step: Step, rest: Steps) -> Exact:
-    """One die with all its extra dice."""
-    chain, score = _chain(fresh, step, rest), _score(rest)
-    if die == fresh and step.action != "penetrate":
+    worth, less = score or int, step.action == "penetrate"
+    chain = fresh.explode(on=_faces(fresh, step), score=lambda face: worth(face - less))
+    if dice == [fresh] and not (before or less):
         return chain
-    if die == fresh and not rest:
-        return chain + 1
-    total: Exact = combine(lambda k: chain + score(k) if step.takes(k) else score(k), die)
-    return total
+    base = 1 + len(dice) * 2 ** sum(one.kind == "explode" for one in before)
+    both = _total(dice, before, lambda face: worth(face) * base + step.takes(face), fresh)
+    return combine(lambda n: both.given(lambda k: k % base == n) // base + n @ chain, both % base)
 
 
-def _separate(die: Roll, count: int, step: Step, rest: Steps) -> Exact:
+def _explode_first(die: Roll, count: int, steps: Steps, score: Score) -> Any:
     """Every extra die is a die of its own. Just `count` of all the dice fail to explode."""
-    on, first, score = _faces(die, step), rest[0], _score(rest[1:])
-    if not on or not count:
-        return dice_total(die, count, rest)
-    if on == set(die.ways()):
-        raise DiceError("This die always explodes, so the rolling never ends. Spare one face.")
-    if not all(map(_is_scoring, rest[1:])):
+    on, then, ways = _faces(die, steps[0]), steps[1], die.ways()
+    last, (how, number) = die.without(on), then.picks[0]
+    by_rank = kept_ranks(count, [then]) is not None
+
+    def kept(faces: list[int], held: list[int]) -> Any:
+        """Find how many dice show each face that explodes, best first, until enough are held."""
+        if not faces or len(held) == number:
+            return _total([last] * count + list(map(as_roll, held)), steps[1:], score, die)
+        face, *worse = faces
+        # Each die that is already placed came after a run of throws of this face.
+        others = sum(ways.values()) - sum(ways[one] for one in faces)
+        runs = (count + len(held)) @ Roll({0: others, 1: ways[face]}).explode()
+        shown = runs.clipped(0, number - len(held))
+        return combine(lambda n: kept(worse, held + [face] * n), shown)
+
+    if by_rank and then.action == "keep":
+        check_work("This roll", _hands(len(on) + 1, number) * STEPS_PER_HAND**2)
+        return kept(on[::-1] if how == "h" else on, [])
+    drops = by_rank and how == "l" and number <= count and all(k > last.bounds()[1] for k in on)
+    rerolls = then.kind == "reroll" and _is_per_die(then) and not any(map(then.takes, on))
+    if steps[2:] or not (drops or rerolls):
         raise DiceError(BEYOND)
-    (how, number), last = first.picks[0], die.without(on)
-    if first.action == "keep" and _keeps_ranks(first):
-        return keep_separate(die, count, on, number, how == "highest", score)
-    drops_last = _keeps_ranks(first) and how == "lowest" and number <= count
-    rerolls_last = first.action in REROLLS and _is_per_die(first) and not on & _faces(die, first)
-    if (drops_last and max(last.ways()) < min(on)) or rerolls_last:
-        # The step touches no die that exploded, and those are independent of the others.
-        exploded: Exact = die.explode(on=on, score=lambda face: score(face) if face in on else 0)
-        return dice_total(die, count, rest, last) + count @ exploded
-    raise DiceError(BEYOND)
+    # The step touches no die that exploded, and those are independent of the others.
+    exploded = die.explode(on=on, score=lambda face: (score or int)(face) * steps[0].takes(face))
+    return _total([last] * count, [then], score, die) + count @ exploded
 
 
-def _hand_by_hand(members: Sequence[Roll], steps: Steps, fresh: Roll) -> Exact:
+def _hand_by_hand(dice: list[Roll], steps: Steps, score: Callable[[int], int], fresh: Roll) -> Any:
     """Follow the steps from each hand that can be thrown. This serves any order of steps."""
 
-    def throw(dice: Sequence[Roll], held: Hand, steps: Steps) -> Exact:
-        hands = 1
-        for die, n in Counter(dice).items():
-            hands *= comb(len(die.ways()) + n - 1, n)
-        check_work("This roll", hands * STEPS_PER_HAND)
-        total: Exact = combine(lambda new: follow(tuple(sorted(held + new)), steps), Pool(*dice))
-        return total
-
     @cache
-    def follow(hand: Hand, steps: Steps) -> Exact | int:
-        if all(map(_is_scoring, steps)):
-            return sum(map(_score(steps), hand))
-        step, rest = steps[0], steps[1:]
-        if step.action in ("raise", "lower"):
-            return follow(tuple(map(_score((step,)), hand)), rest)
+    def follow(done: int, hand: Hand) -> Any:
+        if done == len(steps):
+            return sum(map(score, hand))
+        step, onward = steps[done], partial(follow, done + 1)
+        if step.kind == "limit":
+            return onward(tuple(_score([step], face) for face in hand))
         picked, others = _split(hand, step)
-        if step.action in KEEPS:
-            return follow(picked if step.action == "keep" else others, rest)
-        if not picked:
-            return follow(hand, rest)
-        if step.action in ENDLESS:
-            return len(picked) @ _chain(fresh, step, rest) + sum(map(_score(rest), hand))
-        die = fresh.without(_faces(fresh, step)) if step.action == "reroll" else fresh
-        return throw([die] * len(picked), others if step.action in REROLLS else hand, rest)
+        if step.kind == "keep" or not picked:
+            return onward(picked if step.action == "keep" else others)
+        held, thrown = others if step.kind == "reroll" else hand, _thrown(fresh, step)
+        return combine(lambda new: onward(tuple(sorted(held + new))), thrown.pool(len(picked)))
 
-    return throw(members, (), steps)
+    return combine(partial(follow, 0), Pool(*dice))
 
 
 def _split(hand: Hand, step: Step) -> tuple[Hand, Hand]:
     """The dice that the step picks, and the others."""
-    union: Counter[int] = Counter()
-    for pick in step.picks:
-        ordered = hand[::-1] if pick.how == "highest" else hand
-        union |= Counter(ordered[: pick.number] if pick.by_rank else filter(pick.takes, hand))
-    if step.most is not None and step.action in REROLLS and len(union) > 1:
+    union = Counter(filter(step.takes, hand))
+    for how, number in step.picks:
+        union |= Counter({"h": hand[::-1], "l": hand}.get(how, ())[:number])
+    if step.most is not None and step.kind == "reroll" and len(union) > 1:
         raise DiceError("A limit on rerolls works here only with one face, as in `2d20r1=1`.")
     picked = sorted(union.elements())[: step.most]
     return tuple(picked), tuple(sorted((Counter(hand) - Counter(picked)).elements()))
+
+
+def _hands(faces: int, dice: int) -> int:
+    """The number of hands of like dice, or `MOST_STEPS` if it is more, as it is long before 30."""
+    return min(MOST_STEPS, comb(faces + dice - 1, min(dice, faces - 1, 30)))
+
+
+def _most_hands(dice: list[Roll], steps: Steps, fresh: Roll) -> int:
+    """A bound on the hands to follow, counting a face that earns a throw once for each result."""
+    sides, extra, hands = len(fresh.outcomes()), 0, (len(steps) + 1) // 2
+    for step in steps:
+        if step.kind in THROWS and _is_per_die(step):
+            extra += len(_faces(fresh, step)) * (sides - 1)
+        elif step.kind in THROWS:
+            hands *= _hands(sides, step.most or sum(pick.number for pick in step.picks))
+    kinds = Counter(dice).items()
+    return min(MOST_STEPS, hands * prod(_hands(len(die.ways()) + extra, n) for die, n in kinds))

@@ -1,15 +1,11 @@
 """A formula as a tree. The tools differ only in where a modifier ends and a comparison starts."""
 
+import re
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import Any
 
-from rolltwice.notation.advice import advice
-from rolltwice.notation.text import Unreadable
+from rolltwice.notation.advice import ADVICE, Unclear
 from rolltwice.notation.tools import PICK, SIGN, TOOLS
-
-# Lark loads with the first text, so an explorer that reads none starts without it.
-if TYPE_CHECKING:
-    from lark import Lark, ParseTree
 
 GRAMMAR = r"""
 ?start: sum | start COMPARISON sum -> test
@@ -29,9 +25,11 @@ number: NUMBER
 sides: SIDES
 faces: "{" FACE ("," FACE)* "}"
 members: start ("," start)*
-modifiers: (MODIFIER | POINT | against)*
-plain_modifiers: MODIFIER*
+modifiers: (modifier | point | against)*
+plain_modifiers: modifier*
+modifier: MODIFIER
 against: AGAINST inner
+point: POINT
 
 AGAINST.2: /cs[<>=]=?(?=\()/
 _D.3: /d(?=[\d%f({])/
@@ -55,7 +53,8 @@ MODIFIERS = [
 
 
 @cache
-def _parser(key: str) -> "Lark":
+def _parser(key: str) -> Any:
+    # Lark loads with the first text, so an explorer that reads none starts without it.
     from lark import Lark
 
     tool = TOOLS[key]
@@ -65,15 +64,15 @@ def _parser(key: str) -> "Lark":
     return Lark(f"{GRAMMAR}MODIFIER.1: /{modifier}/\nPOINT.1: /{point}/", parser="lalr")
 
 
-def tree(formula: str, key: str) -> "ParseTree":
+def tree(formula: str, key: str) -> Any:
     """The formula's parts, as this tool divides it."""
-    from lark import UnexpectedInput
+    from lark import UnexpectedInput, UnexpectedToken
 
-    # Most formulas have no comparison, and so need only one of the parsers to be built.
-    parser = _parser(key if set(formula) & set("<>=") else "roll20")
     try:
-        return parser.parse(formula)
+        # Most formulas have no comparison, and so need only one of the parsers to be built.
+        return _parser(key if set(formula) & set("<>=") else "roll20").parse(formula)
     except UnexpectedInput as error:
-        ended = getattr(getattr(error, "token", None), "type", "") == "$END"
+        ended = isinstance(error, UnexpectedToken) and error.token.type == "$END"
         at = len(formula) if ended else error.pos_in_stream or 0
-        raise Unreadable(at, advice(formula, at)) from None
+    marked = f"{formula[:at]} {formula[at:]}"
+    raise Unclear(at, next(say for pattern, say in ADVICE.items() if re.search(pattern, marked)))

@@ -1,56 +1,62 @@
 """What a text means, in terms that belong to no tool."""
 
-from fractions import Fraction
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
+from decimal import Decimal
+from operator import eq, ge, gt, le, lt, ne
+from typing import NamedTuple
 
-COMPARISONS = (">=", "<=", ">", "<", "=", "!=")
-REROLLS = ("reroll once", "reroll")
-# An extra die stands alone unless the explosion is a chain, which adds it to the die before.
-ENDLESS = ("explode", "chain", "penetrate")
-EXPLOSIONS = (*ENDLESS, "explode once")
-KEEPS = ("keep", "drop")
-# A "failure" takes 1 off the count. A "botch" counts as −1, even on a die that succeeds.
-COUNTS = ("count", "failure", "botch")
+COMPARISONS = {">=": ge, "<=": le, ">": gt, "<": lt, "=": eq, "!=": ne}
+ROUNDINGS = ("floor", "ceil", "round", "trunc")
+# What a modifier can do: its kind, its spellings with the plainest first, and its words.
+ACTIONS = {
+    "reroll once": ("reroll", ["ro"], "rerolling {} once"),
+    "reroll": ("reroll", ["rr"], "rerolling {} until it clears"),
+    "explode": ("explode", ["x", "e", "!"], "exploding on {}, each extra die on its own"),
+    "explode once": ("explode", ["xo", "ra"], "exploding once on {}, each extra die on its own"),
+    "chain": ("explode", ["!!"], "exploding on {}, each chain added up as one die"),
+    "penetrate": ("explode", ["!p"], "exploding on {}, with 1 taken off each extra die"),
+    "raise": ("limit", ["mi", "min"], "raising anything under {0} to {0}"),
+    "lower": ("limit", ["ma", "max"], "lowering anything over {0} to {0}"),
+    "keep": ("keep", ["k"], "keeping {}"),
+    "drop": ("keep", ["d", "p"], "dropping {}"),
+    "count": ("count", ["cs", "cf", ""], "counting how many show {}"),
+    "failure": ("count", ["f"], "taking 1 off for each {}"),
+    "botch": ("count", ["df"], "counting each {} as −1"),
+}
 
 
 class Pick(NamedTuple):
-    """Some dice of a throw: by what they show, or the highest or lowest so many."""
+    """Some dice: those that show ">=", "<=" or "=" a number, or the "h"ighest or "l"owest few."""
 
-    how: Literal[">=", "<=", "=", "top face", "highest", "lowest"]
-    number: int = 0
-
-    @property
-    def by_rank(self) -> bool:
-        return self.how in ("highest", "lowest")
-
-    def takes(self, face: int) -> bool:
-        if self.how == "=":
-            return face == self.number
-        return face >= self.number if self.how == ">=" else face <= self.number
+    how: str
+    number: int
 
 
 class Step(NamedTuple):
-    """One thing done to the picked dice: an action named above, or "raise" or "lower"."""
+    """One of the `ACTIONS`, done to the picked dice."""
 
     action: str
     picks: tuple[Pick, ...]
     # The most dice that it acts on, if there is a limit.
     most: int | None = None
+    # A target that is rolled once for all the dice, and added to the picks' numbers.
+    target: "Node" = 0
     # Whether the extra dice of an explosion are rerolled as the first dice were.
     alike: bool = False
-    # A target that is rolled once for all the dice, and added to the picks' numbers.
-    against: "Node | None" = None
+
+    @property
+    def kind(self) -> str:
+        return ACTIONS[self.action][0]
 
     @property
     def by_rank(self) -> bool:
-        return any(pick.by_rank for pick in self.picks)
+        return any(how not in COMPARISONS for how, _ in self.picks)
 
     def takes(self, face: int) -> bool:
-        return any(pick.takes(face) for pick in self.picks)
+        return any(how in COMPARISONS and COMPARISONS[how](face, n) for how, n in self.picks)
 
-
-class Number(NamedTuple):
-    value: Fraction
+    def shifted(self, by: int) -> "Step":
+        return self._replace(picks=tuple(Pick(how, number + by) for how, number in self.picks))
 
 
 class Faces(NamedTuple):
@@ -73,65 +79,50 @@ class Group(NamedTuple):
 
 
 class Call(NamedTuple):
-    """One of "-", "abs", "adv", "dis", or a rounding: "floor", "ceil", "round" or "trunc"."""
+    """A function of one part, or a sign between two. `words.CALLS` says what each does."""
 
     name: str
-    part: "Node"
+    parts: tuple["Node", ...]
 
 
-class Binary(NamedTuple):
-    """Arithmetic, or a comparison that gives 1 or 0. "/" keeps the fraction.
-
-    A remainder has the sign of the right side with "%", and that of the left with "rem".
-    """
-
-    sign: str
-    left: "Node"
-    right: "Node"
-
-
-Node = Number | Dice | Group | Call | Binary
-ROUNDINGS = ("floor", "ceil", "round", "trunc")
-
-
-def whole_number(node: Node | Faces) -> int | None:
-    """The node's value, if it is a plain whole number."""
-    return int(node.value) if isinstance(node, Number) and node.value.denominator == 1 else None
+Node = int | Decimal | Dice | Group | Call
 
 
 def is_whole(node: Node) -> bool:
     """Whether the node's form rules out a fraction."""
-    match node:
-        case Number(value):
-            return value.denominator == 1
-        case Group(members, steps):
-            return all(map(is_whole, members)) or any(step.action in COUNTS for step in steps)
-        case Call(name, part):
-            return name in ROUNDINGS or is_whole(part)
-        case Binary(sign, left, right) if sign not in ("//", *COMPARISONS):
-            return sign != "/" and is_whole(left) and is_whole(right)
-    return True
+    if isinstance(node, Group):
+        return is_counted(node) or all(map(is_whole, node.members))
+    if isinstance(node, Call) and node.name not in ("//", *ROUNDINGS, *COMPARISONS):
+        return node.name != "/" and all(map(is_whole, node.parts))
+    return not isinstance(node, Decimal)
 
 
-def dice_left(node: Dice | Group) -> int | None:
-    """How many dice or members are left after the steps, if that is always the same."""
-    left = len(node.members) if isinstance(node, Group) else whole_number(node.number)
-    for step in node.steps:
-        if left is None or (step.action in EXPLOSIONS and step.action != "chain"):
+def is_counted(pool: Dice | Group) -> bool:
+    return any(step.action == "count" for step in pool.steps)
+
+
+def kept_ranks(dice: int, steps: Sequence[Step]) -> range | None:
+    """The ranks that are left of so many dice, if each step keeps or drops from one end."""
+    ranks = range(1, dice + 1)
+    for step in steps:
+        if step.kind != "keep" or not step.by_rank or len(step.picks) > 1:
             return None
-        if step.action in KEEPS:
-            if len(step.picks) > 1 or not step.by_rank:
-                return None
-            picked = min(left, step.picks[0].number)
-            left = picked if step.action == "keep" else left - picked
-    return left
+        how, number = step.picks[0]
+        cut = number if how == "l" else max(0, ranks.stop - ranks.start - number)
+        ranks = ranks[:cut] if (how == "l") == (step.action == "keep") else ranks[cut:]
+    return ranks
 
 
 def terms(node: Node) -> list[Node]:
     """What a node adds up."""
     match node:
-        case Binary("+", left, right):
+        case Call("+", (left, right)):
             return terms(left) + terms(right)
-        case Binary("-", left, Number(value)):
-            return [*terms(left), Number(-value)]
+        case Call("-", (left, int() as number)):
+            return [*terms(left), -number]
     return [node]
+
+
+def bonus(node: Node) -> int:
+    """The total of the plain numbers that a node adds."""
+    return sum(term for term in terms(node) if isinstance(term, int))

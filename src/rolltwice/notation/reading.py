@@ -3,20 +3,21 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
 from rolltwice.checks import DiceError, quoted
 from rolltwice.limits import MOST_CHARACTERS
+from rolltwice.notation.advice import LOOSE_WORDS, RULE_WORDS, Refusal, Unclear
 from rolltwice.notation.dice import Exact
 from rolltwice.notation.meaning import Node
 from rolltwice.notation.reader import Reader
 from rolltwice.notation.rolls import roll_of
-from rolltwice.notation.text import Refusal, Typed, Unreadable, take_apart
+from rolltwice.notation.text import Typed, take_apart
 from rolltwice.notation.tools import TOOLS
 from rolltwice.notation.words import spelling, words
-from rolltwice.roll import Roll
 
-DISPUTED = re.compile(r"c[sf]|r[or]?(?![a-z])|!?[<>=]|/|(?<!d)%|(?<=\})\w")
+DISPUTED = r"c[sf]|r[or]?(?![a-z])|!?[<>=]|/|(?<!d)%|(?<=\})\w"
 SHOWN = 30
 
 
@@ -25,10 +26,8 @@ class Reading(NamedTuple):
 
     roll: Exact
     words: str
-    # The name of the tool whose way was followed, if one was known.
-    tool: str
-    # Whether the roll is a pass or a fail, as 1d20+5>=15 is.
-    is_test: bool
+    tool: str  # The name of the tool whose way was followed, if one was known.
+    is_test: bool  # Whether the roll is a pass or a fail, as 1d20+5>=15 is.
     meaning: Node
 
 
@@ -57,44 +56,50 @@ def understand(text: object, tool: object = None) -> Reading:
     key = re.sub(r"\s|vtt", "", tool.lower()) if isinstance(tool, str) else ""
     if tool is not None and key not in TOOLS:
         raise DiceError(f'The tool must be "roll20", "foundry" or "avrae", not {quoted(tool)}.')
-    typed = None
     try:
         typed = take_apart(text, key)
         return _agreed(typed)
     except Refusal as refusal:
-        place = typed.places[refusal.at] if typed else refusal.at
-        offers = {offer.spelling: offer for mend in refusal.mends for offer in _offers(mend, key)}
-        raise _error(text, place, refusal.cause, list(offers.values())) from None
+        offers = list(_offers(typed, key)) if isinstance(refusal, Unclear) else []
+        raise _error(refusal.line or typed.formula, refusal.at, refusal.cause, offers) from None
     except RecursionError:
         raise _error(text, 0, "The roll has too many parts or brackets. Use fewer.", []) from None
+    finally:
+        _result.cache_clear()
 
 
 def _agreed(typed: Typed) -> Reading:
-    results = _rolls(typed)
-    roll, readers = results[0]
+    for comment in typed.comments:
+        # Each tool ignores a marked comment, so a known tool lets any pass.
+        marked = comment.startswith(("[", "{", "#", "\\"))
+        rule = re.search(RULE_WORDS if marked else LOOSE_WORDS, comment, re.I)
+        if rule and not (marked and len(typed.tools) == 1):
+            cause = f"“{rule[0]}” could change the roll. Say it in notation, as in `adv(d20)`, "
+            raise Unclear(rule.start(), f"{cause}`2d6ro1` or `8d6/2`, or leave it out.", comment)
+    (roll, readers), *others = results = _results(_readers(typed))
     faults = [str(result) for result, _ in results if isinstance(result, DiceError)]
-    if len(results) > max(1, len(faults)):
-        found = DISPUTED.search(typed.formula)
-        cause = "This can be read in more than one way."
-        cause += f" One cannot be worked out: {faults[0]}" if faults else ""
-        raise Refusal(found and found.start(), cause, typed)
+    if others and len(faults) < len(results):
+        found = re.search(DISPUTED, typed.formula)
+        fault = f" One cannot be worked out: {faults[0]}" if faults else ""
+        raise Unclear(found and found.start(), f"This can be read in more than one way.{fault}")
     if isinstance(roll, DiceError):
         raise Refusal(0, str(roll))
     # Of equal readings, the last is a test of a total where another is a count of one die.
     reader = [reader for reader in readers if not reader.stepwise][-1]
-    is_test = reader.tests and isinstance(roll, Roll) and set(roll.ways()) <= {0, 1}
+    is_test = reader.tests and set(roll.bounds()) <= {0, 1}
     tool = reader.tool.name if reader.named and not reader.foreign else ""
-    return Reading(roll, _said(reader), tool, is_test, reader.node)
+    return Reading(roll, _said(typed, reader), tool, is_test, reader.node)
 
 
-def _said(reader: Reader) -> str:
-    typed = reader.typed
+def _said(typed: Typed, reader: Reader) -> str:
     said = [words(reader.node)]
     said += [f"made {typed.times} times, each with these chances"] if typed.times else []
     said += [f"{token} only colours the result" for token in reader.ignored]
     if reader.named and reader.foreign:
         said += [f"{reader.tool.name} itself has no {reader.foreign[0]}"]
-    said += [f"taken as a comment: “{'”, “'.join(typed.comments)}”"] if typed.comments else []
+    comments = (" ".join(comment.strip("[]{}#\\: ").split()) for comment in typed.comments)
+    if shown := ", ".join(f"“{comment}”" for comment in comments if comment):
+        said += [f"taken as a comment: {shown}"]
     return "; ".join(said)
 
 
@@ -104,69 +109,59 @@ def _readers(typed: Typed) -> list[Reader]:
     for key in typed.tools:
         try:
             readers.append(Reader(typed, key))
-        except Unreadable as fault:
+        except Unclear as fault:
             faults.append(fault)
-    anywhere = [typed._replace(tools=tuple(TOOLS))] if len(typed.tools) < len(TOOLS) else []
     if not readers:
-        furthest = max(faults, key=lambda fault: fault.at)
-        raise Refusal(furthest.at, furthest.cause, *anywhere)
+        raise max(faults, key=lambda fault: fault.at)
     at_home = [reader for reader in readers if not reader.foreign]
-    if anywhere:
-        return at_home or [*_readers(anywhere[0]), *(one for one in readers if one.named)]
+    if len(typed.tools) < len(TOOLS):
+        named = [reader for reader in readers if reader.named]
+        return at_home or _readers(typed._replace(tools=tuple(TOOLS))) + named
     readers = at_home or readers
     return [*readers, Reader(typed, readers[0].key, True)] if "/" in typed.formula else readers
 
 
-def _rolls(typed: Typed) -> list[tuple[Exact | DiceError, list[Reader]]]:
-    """Each different roll, or the reason that there is none, with the readings that give it."""
-    results: list[tuple[Exact | DiceError, list[Reader]]] = []
-    known: dict[str, Exact | DiceError] = {}
-    for reader in _readers(typed):
-        said = words(reader.node)
-        try:
-            result = known[said] if said in known else roll_of(reader.node)
-        except DiceError as error:
-            result = error
-        known[said] = result
-        same = next((group for other, group in results if other == result), None)
-        if same is None:
-            results.append((result, same := []))
-        same.append(reader)
-    return results
+@cache
+def _result(node: Node) -> Exact | DiceError:
+    """The roll, or the reason that there is none. Readings and offers often share a meaning."""
+    try:
+        return roll_of(node)
+    except DiceError as error:
+        return error
+
+
+def _results(readers: list[Reader]) -> list[tuple[Exact | DiceError, list[Reader]]]:
+    """Each different result, with the readings that give it."""
+    rolls = [_result(reader.node) for reader in readers]
+    different = [roll for at, roll in enumerate(rolls) if roll not in rolls[:at]]
+    return [(roll, [one for one in readers if _result(one.node) == roll]) for roll in different]
 
 
 def _offers(typed: Typed, key: str) -> Iterator[Offer]:
     """A spelling for each reading: one that needs no tool, or else one that names its tool."""
-    with suppress(Refusal, RecursionError):
-        results = _rolls(typed)
+    aside = ", with the words left out" if "".join(typed.comments).strip() else ""
+    with suppress(Refusal, DiceError, RecursionError):
+        try:
+            results = _results(_readers(typed))
+        except Unclear:
+            results = _results(_readers(typed._replace(tools=tuple(TOOLS))))
         for roll, readers in results:
-            if isinstance(roll, DiceError):
-                continue
-            own = [one.tool.name for one in readers if len(results) > 1 and _is_the_tools_own(one)]
-            aside = f", as in {' and '.join(dict.fromkeys(own))}" * bool(own) + typed.aside
-            plain = re.sub(r"^\(([^()]*)\)$", r"\1", spelling(readers[-1].node))
-            named = [f"{r.tool.name}: {text}" for text in (typed.formula, plain) for r in readers]
-            for text in plain, *named:
-                if said := _read_back(text, key, roll):
-                    yield Offer(text, said, aside)
-                    break
+            plain, names = spelling(readers[-1].node), [reader.tool.name for reader in readers]
+            texts = [plain] + [f"{name}: {one}" for one in (typed.formula, plain) for name in names]
+            good = {text: reading for text in texts if (reading := _read_back(text, key, roll))}
+            own = [one.tool for text, one in good.items() if text == f"{one.tool}: {typed.formula}"]
+            whose = f", as in {' or '.join(own)}" if own and results[1:] else ""
+            if text := next(iter(good), ""):
+                yield Offer(text, good[text].words, whose + aside)
 
 
-def _is_the_tools_own(reader: Reader) -> bool:
-    """Whether the tool itself reads the text so, with none of the book's spellings lent to it."""
-    with suppress(Refusal):
-        own = Reader(reader.typed._replace(tools=(reader.key,)), reader.key)
-        return not own.foreign and words(own.node) == words(reader.node)
-    return False
-
-
-def _read_back(text: str, key: str, roll: Exact) -> str:
-    """The text in words, if it gives this roll both with the tool and without."""
+def _read_back(text: str, key: str, roll: Exact | DiceError) -> Reading | None:
+    """The text's reading, if it gives this roll both with the tool and without."""
     with suppress(Refusal, DiceError):
-        readings = [_agreed(take_apart(text, tool)) for tool in dict.fromkeys([key, ""])]
+        readings = [_agreed(take_apart(text, tool)) for tool in (key, "")]
         if len(text) <= MOST_CHARACTERS and all(one.roll == roll for one in readings):
-            return readings[0].words
-    return ""
+            return readings[0]
+    return None
 
 
 def _error(text: str, place: int, cause: str, offers: Sequence[Offer]) -> NotationError:
@@ -174,7 +169,6 @@ def _error(text: str, place: int, cause: str, offers: Sequence[Offer]) -> Notati
     line = "".join(c if c.isprintable() else " " for c in text[first:][: 2 * SHOWN])
     mark = f"  {line}\n  {' ' * (place - first)}^"
     choices = "; or ".join(f"`{one.spelling}` for {one.words}{one.aside}" for one in offers)
-    advice = f" Type {choices}." if offers else ""
-    error = NotationError(f"{cause}{advice}\n{mark}")
+    error = NotationError(cause + f" Type {choices}." * bool(offers) + f"\n{mark}")
     error.cause, error.mark, error.offers = cause, mark, offers
     return error

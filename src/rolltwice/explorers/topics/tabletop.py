@@ -10,7 +10,7 @@ from rolltwice.display.words import amount, decimal, odds, runs, spread
 from rolltwice.explorers.engine import Menu, Note, Slider, Text, View, explorer
 from rolltwice.explorers.topics.common import SUCCESS_AXIS, TARGET_AXIS
 from rolltwice.explorers.topics.typed import read_as, read_box
-from rolltwice.notation.meaning import terms, whole_number
+from rolltwice.notation.meaning import bonus as flat_bonus
 
 ARMOUR = range(5, 31)
 ATTACK_ROLLS = {
@@ -40,7 +40,7 @@ def power_attack(
     armour: int, to_hit: int, weapon: str, bonus: int, attacks: int, rolled: str
 ) -> View:
     damage = read_box("weapon", weapon)
-    typed_bonus = sum(whole_number(term) or 0 for term in terms(damage.meaning))
+    typed_bonus = flat_bonus(damage.meaning)
     dice, flat = damage.roll.mean() - typed_bonus, bonus + typed_bonus
     attack, style = ATTACK_ROLLS[rolled]
     usual = {ac: attacks * mean_damage(attack, ac - to_hit, dice, flat) for ac in ARMOUR}
