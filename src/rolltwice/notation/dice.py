@@ -58,6 +58,8 @@ def group_total(members: list[Any], steps: Steps, fresh: Roll | None = None) -> 
 
 def _total(dice: list[Any], steps: Steps, score: Score, fresh: Roll) -> Any:
     """Choose a method. Only the last lists hands."""
+    if any(kept_ranks(len(dice), steps[:done]) == range(0) for done in range(len(steps))):
+        return as_roll(0)
     ranks = kept_ranks(len(dice), steps)
     if ranks and not score and list(ranks) in ([1], [len(dice)]) and len(set(dice)) > 1:
         return lowest(*dice) if ranks[0] == 1 else highest(*dice)

@@ -26,8 +26,10 @@ sides: SIDES
 faces: "{" FACE ("," FACE)* "}"
 members: start ("," start)*
 modifiers: (modifier | point | against)*
-plain_modifiers: modifier*
 modifier: MODIFIER
+// The same again, since no comparison after these can be a modifier.
+plain_modifiers: plain*
+plain: MODIFIER
 against: AGAINST inner
 point: POINT
 

@@ -132,9 +132,13 @@ def _result(node: Node) -> Exact | DiceError:
 
 def _results(readers: list[Reader]) -> list[tuple[Exact | DiceError, list[Reader]]]:
     """Each different result, with the readings that give it."""
-    rolls = [_result(reader.node) for reader in readers]
-    different = [roll for at, roll in enumerate(rolls) if roll not in rolls[:at]]
-    return [(roll, [one for one in readers if _result(one.node) == roll]) for roll in different]
+    results: list[tuple[Exact | DiceError, list[Reader]]] = []
+    for reader in readers:
+        same = next((group for roll, group in results if roll == _result(reader.node)), None)
+        if same is None:
+            results.append((_result(reader.node), same := []))
+        same.append(reader)
+    return results
 
 
 def _offers(typed: Typed, key: str) -> Iterator[Offer]:
@@ -158,7 +162,7 @@ def _offers(typed: Typed, key: str) -> Iterator[Offer]:
 def _read_back(text: str, key: str, roll: Exact | DiceError) -> Reading | None:
     """The text's reading, if it gives this roll both with the tool and without."""
     with suppress(Refusal, DiceError):
-        readings = [_agreed(take_apart(text, tool)) for tool in (key, "")]
+        readings = [_agreed(take_apart(text, tool)) for tool in dict.fromkeys([key, ""])]
         if len(text) <= MOST_CHARACTERS and all(one.roll == roll for one in readings):
             return readings[0]
     return None
