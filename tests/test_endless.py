@@ -10,11 +10,15 @@ import pytest
 import sympy
 
 from rolltwice import DiceError, Pool, Roll, advantage, combine, d, disadvantage, highest, lowest
-from rolltwice.counting import ratios
+from rolltwice.counting import keep_ratios, ratios, series
 from rolltwice.endless import Endless, from_generating_function
+from rolltwice.endless.recipes import Plain
+from rolltwice.endless.roll import recipe_of
+from rolltwice.limits import MOST_STEPS
 from rolltwice.waiting import throws_to_reach, throws_to_see_all, throws_until
 
 ace = d(6).explode()
+ten, eager = d(10).explode(), d(10).explode(on={9, 10})
 wait = throws_until(d(6), [6])
 TINY = Fraction(1, 10**9)
 
@@ -107,7 +111,13 @@ def agree(ours, theirs):
 
 @pytest.mark.parametrize("name", PAIRS)
 def test_against_icepool_cut_off_very_deep(name):
-    agree(*PAIRS[name]())
+    ours, theirs = PAIRS[name]()
+    agree(ours, theirs)
+    # The whole generating function is no longer than foretold, and agrees with the shorter routes.
+    recipe = recipe_of(ours)
+    assert ratios.degree(recipe.ratio.bottom) <= recipe.size.span
+    whole = Endless(Plain(recipe.ratio), Roll)
+    assert (whole.mean(), whole.at_most(40)) == (ours.mean(), ours.at_most(40))
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -157,7 +167,6 @@ def test_ten_times_the_usual_sizes():
 
 
 def test_a_mean_with_two_exploding_faces_lies_just_above_that_of_capped_dice():
-    eager = d(10).explode(on={9, 10})
     capped = lowest(eager, 400).keep_highest(2, of=4)
     assert 0 < eager.keep_highest(2, of=4).mean() - capped.mean() < TINY**3
 
@@ -186,6 +195,41 @@ def test_far_targets():
     assert (10**9 * ace + 1).at_least(7 * 10**9 + 2) == Fraction(5, 36)
     assert (10**30 * ace).median() == 3 * 10**30
     assert (ace - ace).at_least(6007) == Fraction(3, 7) / 6**1001
+    assert (ace - wait).clipped(-900, -890) == lowest((ace - wait).clipped(-900, 0), -890)
+
+
+def test_the_documented_calls_are_within_the_limits():
+    pool = ten.keep_highest(10, of=20)
+    steps = [
+        recipe_of(ace).clipped(10**6, 10**6 + 1).steps,
+        recipe_of(3000 @ ace).clipped(3000, 13_000).steps,
+        recipe_of(ten.keep_highest(400, of=800)).steps_for_mean(),
+        recipe_of(ten.keep_highest(20, of=40)).steps,
+        recipe_of(pool - pool).clipped(0, 1).steps,
+        recipe_of(eager.keep_highest(3, of=5)).steps_for_mean(),
+    ]
+    assert max(steps) < MOST_STEPS
+
+
+def test_a_refusal_comes_before_any_work(monkeypatch):
+    pool, sixes = ten.keep_highest(15, of=30), throws_until(d(6), [6] * 9)
+    for module, name in (keep_ratios, "keep"), (keep_ratios, "mean"), (series, "clipped"):
+        monkeypatch.setattr(module, name, None)
+    for call in [
+        (pool - pool).median,
+        (pool + eager.keep_highest(3, of=5)).variance,
+        (pool + eager.keep_highest(3, of=6)).mean,
+        (10_000 @ ace).median,
+        lambda: sixes.sample(1),
+        lambda: abs(pool - pool),
+        lambda: pool // 10**6,
+    ]:
+        with pytest.raises(DiceError, match="too large"):
+            call()
+
+
+def test_deep_nestings_of_one_die_stay_small():
+    assert reduce(highest, [ace] * 30).mean() == advantage(ace, 30).mean()
 
 
 def test_a_result_with_two_ends_is_an_ordinary_roll():
@@ -306,7 +350,7 @@ def test_waits_on_dice_that_explode():
         (lambda: throws_until(d(6), {5, 6}), "in order"),
         (lambda: throws_until(d(6), [{5, 6}, 6]), "share"),
         (lambda: throws_to_reach(d(6) - 2, 9), "negative"),
-        (lambda: throws_to_reach(d(6), 10**9), "fewer"),
+        (lambda: throws_to_reach(d(6), 10**9), "smaller target"),
         (lambda: throws_to_see_all(ace), "still to show"),
     ],
 )

@@ -8,15 +8,13 @@ refused alike on every machine. The rules are meant to be generous, not exact.
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from math import comb, gcd, log2, prod
+from math import log2
 from operator import mul
 
 from rolltwice.checks import DiceError
-from rolltwice.counting import hands, keep, ratios, roots, sums
+from rolltwice.counting import hands, keep, sums
 from rolltwice.counting.dealing import Groups, faces_of, most_steps
-from rolltwice.counting.polynomial import FEW_TERMS
-from rolltwice.counting.ratios import Dice, Factors, Ratio
-from rolltwice.counting.ways import Ways, bits_of, gaps, is_fair, tally
+from rolltwice.counting.ways import Ways, bits_of, gaps, is_fair
 
 MOST_OUTCOMES = 2_000_000
 MOST_BITS = 10**9
@@ -305,178 +303,6 @@ class Meter:
 def equation_work(steps: int, bits: float) -> float:
     """For one equation of a loop. Even the shortest must be set up, solved and scored."""
     return (steps + 10) * (4 + work(1, bits, bits))
-
-
-def check_endless(terms: int, passes: float, bits: float = 0, by: float = 0) -> None:
-    """For so many passes along a polynomial, in the work on a roll without end."""
-    if terms > MOST_OUTCOMES or terms * bits > MOST_BITS or passes > MOST_STEPS:
-        terms, passes = MOST_STEPS, 2
-    check_work("This roll without end", terms * passes, bits, by, CAPPED)
-
-
-def check_explosions(ways: Ways, goes: Ways, times: int) -> None:
-    """For a die that explodes at most so many times."""
-    outcomes = len(ways) * (sums.most_totals(tally([(0, 1), *goes.items()]), times) if goes else 1)
-    outcomes = min(outcomes, (times + 1) * (max(0, *ways) - min(0, *ways)) + 1)
-    check_size("This die", outcomes, (times + 1) * bits_of(ways))
-    check_work("This die", times * len(goes) * outcomes, times * bits_of(ways) / 2)
-
-
-def check_chances(ratio: Ratio, low: int, high: int, dice: int = 1) -> None:
-    """For the chances from `low` to `high` of the sum of so many rolls without end."""
-    (down, up), first, last = ratios.sides(ratio.bottom), min(ratio.top), max(ratio.top)
-    span = max(high - dice * first if up else 0, last - low if down else 0, 0)
-    bits = dice * _bits(ratio) + span * ratios.growth(ratio.bottom)
-    passes = _passes(ratio.bottom) * (2 if dice == 1 else 6 * len(ratio.top))
-    check_endless(span // ratios.stride(ratio) + 1, passes, bits, _longest(ratio.bottom))
-    if down and up:
-        _check_parting(ratio.bottom, last - first, ratios.stride(ratio))
-
-
-def check_far(ratio: Ratio, target: int) -> None:
-    """For one far-off chance. It is kept short, because a quantile asks for dozens."""
-    bits = _bits(ratio) + (target - min(ratio.top)) * ratios.growth(ratio.bottom)
-    terms = ratios.degree(ratio.bottom) // ratios.stride(Ratio({0: 1}, ratio.bottom))
-    check_endless(terms + len(ratio.top), terms + 10, bits, bits / 4)
-
-
-def check_product(first: Ratio, second: Ratio) -> None:
-    """For adding two rolls, one or both without end."""
-    fewer, more = sorted([len(first.top), len(second.top)])
-    short, long = sorted([max(part.top.values()).bit_length() for part in (first, second)])
-    if fewer > ratios.MANY_TERMS:
-        # So long a product is not worth making, if its tails could not then be parted.
-        span = sum(max(part.top) - min(part.top) for part in (first, second))
-        _check_parting(first.bottom | second.bottom, span, ratios.stride(first))
-        more, fewer, short = min(span, fewer * more), 2 * PACKING, long // 4
-    check_endless(more, 2 * fewer, long, short)
-
-
-def check_mixture(choices: Sequence[tuple[int, Ratio]]) -> None:
-    """For putting some ratios over a common denominator."""
-    parts = [part for weight, part in choices if weight]
-    bottom: Factors = {}
-    passes = 0
-    for part in parts:
-        bottom |= {f: max(exponent, bottom.get(f, 0)) for f, exponent in part.bottom.items()}
-        passes += 2 + _passes(bottom) - _passes(part.bottom)
-    terms = max(len(part.top) for part in parts) * prod(len(f) * e for f, e in bottom.items())
-    span = max(max(part.top) - min(part.top) for part in parts) + ratios.degree(bottom)
-    bits = max(w.bit_length() for w, _ in choices) + _bits(Ratio(parts[-1].top, bottom))
-    check_endless(min(terms, span + 1), passes + _passes(bottom), bits, _longest(bottom))
-
-
-def check_lift(ratio: Ratio, step: int) -> None:
-    """For `//` and `%`, which may stretch each factor to `step` times its length."""
-    stretch = max((step // gcd(step, roots.period(f)) for f in ratio.bottom), default=1)
-    added = (stretch - 1) * sum(roots.order(f) * e for f, e in ratio.bottom.items())
-    bits = min(stretch, MOST_BITS) * _bits(Ratio({0: 1}, ratio.bottom))
-    check_endless(len(ratio.top) + added, added, bits, bits / 8)
-
-
-def check_rounds(dice: Dice, gains: list[int], step: int) -> None:
-    """For a pool of exploding dice, worked out round by round."""
-    throws, size = prod(comb(n + 2, 2) for _, n in dice), len(gains) - 1
-    check_endless(throws, 300)
-    step //= gcd(*[ratios.stride(die) for die, _ in dice])
-    terms = prod(n + 1 for _, n in dice) * step * sum(gains) // (size + 1)
-    check_endless(terms, throws * (size + step * gains[-1]) / 80, terms * _growth(dice) / gains[-1])
-
-
-def check_choices(dice: Dice) -> None:
-    """For going through the ways to take a tail from each die."""
-    # If tails run downward too, each way is a pool of its own.
-    each = 100_000 if any(ratios.sides(die.bottom)[0] for die, _ in dice) else 100
-    check_endless(
-        prod(comb(len(die.bottom) + n, n) for die, n in dice), each + sum(n for _, n in dice)
-    )
-    for die, _ in dice:
-        rates = sum(map(roots.order, die.bottom)) if len(die.bottom) > 1 else 0
-        check_endless(rates, 30 * rates, bits := rates * _bits(die) / 4, bits / 30)
-
-
-def check_fit(dice: Dice, stages: Sequence[roots.Stage], kept: int) -> None:
-    """For a pool's denominator, its first chances, and the product of the two."""
-    if sum([prod(roots.size(c)) * e * gain for c, e, gain in stages]) * (1 + _growth(dice)) < SMALL:
-        return
-    longest = _check_factors(stages)
-    # Nested rolls make many equal factors, and those with one rate are quick to compare.
-    factors = {
-        (roots.multiplied(c) if size[1] == 1 else c, *size, exponent, gain)
-        for c, exponent, gain in stages
-        if (size := roots.size(c))
-    }
-    span = sum(period * rates * e * gain for _, period, rates, e, gain in factors)
-    passes = sum(min(rates + 1, 5 * PACKING) * e for _, _, rates, e, _ in factors)
-    terms = span // gcd(*[ratios.stride(die) for die, _ in dice]) + 1
-    check_endless(terms, passes + (kept - 1) * terms, span * _growth(dice), longest / 2)
-
-
-def check_lowests(dice: Dice, stages: Sequence[roots.Stage]) -> None:
-    """For the mean of the lowest in each set of some dice, and the total of those fractions."""
-    sets, bits = prod(n + 1 for _, n in dice), len(stages) * _check_factors(stages) / 2
-    terms = sum(prod(roots.size(choice)) * exponent for choice, exponent, _ in stages)
-    terms += sets * (50 + sum(len(die.top) for die, _ in dice))
-    check_endless(terms, 50, each := sum(n * _bits(die) for die, n in dice), each / 4)
-    check_endless(1, 1, bits, bits)
-
-
-def check_reach(ways: Ways, target: int) -> None:
-    """For following a running total, throw by throw, up to a target."""
-    throws = target // min(ways) + 1
-    totals = min(target // gcd(*ways) + 1, sums.most_totals(ways, throws))
-    bits, packed = throws * bits_of(ways), len(ways) > FEW_TERMS and not is_fair(ways)
-    check_size("This wait", throws, bits)
-    steps = throws * totals * min(len(ways), PACKING) / 2
-    check_work("This wait", steps, bits / 2, packed * bits / 10, "Use a smaller target.")
-
-
-def _check_parting(bottom: Factors, span: int, step: int) -> None:
-    """For parting two tails. Each pair of factors from the two sides adds bits to the chances."""
-    short, long = sorted(ratios.sides(bottom), key=ratios.widest)
-    check_endless(len(short), 30 * len(long))
-    pairs = {
-        (round(_factor_bits(frozenset({(f, 1), (g, 1)}))), a + b - 1)
-        for f, a in short.items()
-        for g, b in long.items()
-    }
-    if pairs:
-        bits, most, factors = sum(a * b for a, b in pairs), max(pairs)[0], sum(short.values())
-        check_endless(sum(map(roots.order, short)), ratios.widest(short) // step, most, most)
-        check_endless(span // step + 1, 12 * factors, bits / 2, bits / factors / 4)
-
-
-def _check_factors(stages: Sequence[roots.Stage]) -> float:
-    """For making factors by Newton's identities. Gives the bits in the longest coefficient."""
-    steps = longest = 0.0
-    for choice, _, _ in stages:
-        check_endless(rates := roots.size(choice)[1], rates)
-        bits, taken = _factor_bits(choice), sum(n for _, n in choice)
-        steps += work((rates - 1) * (rates + taken * taken / 4) / 2, bits / 2, bits / 2)
-        longest = max(longest, bits)
-    check_endless(1, steps)
-    return longest
-
-
-def _factor_bits(choice: roots.Choice) -> float:
-    return prod(roots.size(choice)) * sum(n * ratios.growth({f: 1}) for f, n in choice)
-
-
-def _growth(dice: Dice) -> float:
-    return sum(n * ratios.growth(die.bottom) for die, n in dice)
-
-
-def _bits(ratio: Ratio) -> float:
-    factors = sum([log2(f[0][1]) * exponent for f, exponent in ratio.bottom.items()])
-    return factors + max(ratio.top.values()).bit_length()
-
-
-def _longest(bottom: Factors) -> int:
-    return max([f[0][1].bit_length() for f in bottom], default=0)
-
-
-def _passes(bottom: Factors) -> int:
-    return sum([len(f) * exponent for f, exponent in bottom.items()])
 
 
 def _is_small(ways: Ways, dice: int) -> bool:

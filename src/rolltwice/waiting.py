@@ -1,16 +1,18 @@
 """How many throws it takes for something to happen. Each answer is a roll like any other."""
 
 from collections.abc import Collection, Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
+from math import gcd
 from typing import Any
 
-from rolltwice import limits
+from rolltwice import endless_limits, limits
 from rolltwice.checks import DiceError, quoted, whole
-from rolltwice.counting import ratios, sums
+from rolltwice.counting import polynomial, ratios
 from rolltwice.counting.ratios import Ratio
-from rolltwice.endless import Endless, checked
-from rolltwice.endless.recipes import Plain
-from rolltwice.endless.roll import made, ways_of
+from rolltwice.counting.ways import coefficients, lay_out
+from rolltwice.endless import Endless
+from rolltwice.endless.recipes import Mixed, Plain, Recipe
+from rolltwice.endless.roll import made, ways_of, worked_out
 from rolltwice.roll import Roll, checked_roll
 
 
@@ -82,18 +84,26 @@ def throws_to_reach(die: Roll | Endless, target: int) -> Any:
     ways = (die.clipped(0, target) if isinstance(die, Endless) else die).ways()
     misses = ways.pop(0, 0)
     hits = sum(ways.values())
-    limits.check_reach(ways, target)
-    # short[n] counts the runs of n throws, none of them 0, that stay short of the target.
-    totals, short = {0: 1}, [1]
-    useful = {k: count for k, count in ways.items() if k < target}
-    while totals:
-        totals = {k: n for k, n in sums.add(totals, useful).items() if k < target} if useful else {}
-        short.append(sum(totals.values()))
-    most = len(short) - 1
-    needed = {n: (short[n - 1] * hits - short[n]) * hits ** (most - n) for n in range(1, most + 1)}
+    endless_limits.check_reach(ways, target)
+    # short[n] counts the runs of n throws, none of them 0, that stay short of the target. After n
+    # throws, the row counts those that come to at most each total, from the least possible up.
+    step = gcd(*ways)
+    useful = coefficients({k: ways[k] for k in ways if k < target or k == min(ways)}, step)
+    row, short = [1] * -(-target // step), []
+    while row:
+        short.append(row[-1])
+        row = polynomial.product(row, useful)[: max(len(row) - min(ways) // step, 0)]
+    needed, later = [], 1
+    for after, before in pairwise([0, *reversed(short)]):
+        needed.append((before * hits - after) * later)
+        later *= hits
+    counts = lay_out(needed[::-1], 1, 1)
+    if not misses:
+        return Roll.from_ways(counts)
     # Each of those throws comes after its own wait, through any number of misses.
-    waits = [(count, _waiting(hits, misses, n)) for n, count in needed.items()]
-    return made(Plain(checked.mixed(waits)), Roll)
+    return made(
+        Plain(ratios.mixed((w, _waiting(hits, misses, n)) for n, w in counts.items())), Roll
+    )
 
 
 def throws_to_see_all(die: Roll) -> Any:
@@ -107,15 +117,17 @@ def throws_to_see_all(die: Roll) -> Any:
         raise DiceError(f"A roll without end always has a face still to show. {die.way_out}")
     counts = list(checked_roll(die).ways().values())
     total = sum(counts)
-    limits.check_endless(len(counts), len(counts))
+    endless_limits.check_endless(len(counts) ** 2)
     if total == len(counts):
         bottom = {f: 1 for seen in range(total) for f in _waiting(total - seen, seen).bottom}
         return made(Plain(Ratio({total: 1}, bottom)), Roll)
-    limits.check_endless(min(total, 2 ** len(counts)), 2 * len(counts))
+    endless_limits.check_endless(parts=min(total, 2 ** len(counts)))
     # Inclusion and exclusion gives the last face to come from the first of each set of faces.
     signs = ratios.times({0: -1}, {((0, 1), (n, -1)): counts.count(n) for n in set(counts)})
-    waits = [(sign, _waiting(n, total - n)) for n, sign in signs.items() if n]
-    return made(Plain(checked.mixed(waits)), Roll)
+    waits: list[tuple[int, Recipe]] = [
+        (sign, Plain(_waiting(n, total - n))) for n, sign in signs.items() if n
+    ]
+    return made(Plain(worked_out(Mixed(waits))), Roll)
 
 
 def _waiting(hits: int, misses: int, times: int = 1) -> Ratio:

@@ -6,8 +6,7 @@ roll, scale means nothing: a ratio stands for the multiple of itself that is 1 a
 
 from collections.abc import Collection, Iterable, Iterator
 from fractions import Fraction
-from functools import reduce
-from math import gcd, lcm, log2, prod
+from math import gcd, lcm, prod
 from typing import NamedTuple
 
 from rolltwice.counting import sums
@@ -43,8 +42,9 @@ NOTHING = Ratio({0: 1}, {})
 
 def smallest(polynomial: Polynomial) -> Polynomial:
     """The same polynomial, on the smallest whole scale."""
-    # The last terms of a series are the shortest, and soon bring the divisor down.
-    common = gcd(*reversed(polynomial.values())) or 1
+    # The two ends of a series have the least in common, and soon bring the divisor down.
+    counts = [*polynomial.values()]
+    common = gcd(*counts[:1], *reversed(counts)) or 1
     return {k: c // common for k, c in polynomial.items() if c}
 
 
@@ -63,24 +63,6 @@ def over(top: Polynomial, bottom: Polynomial) -> Ratio:
 def degree(bottom: Factors) -> int:
     """How many powers the product of these factors spans."""
     return sum(abs(f[-1][0]) * exponent for f, exponent in bottom.items())
-
-
-def widest(bottom: Factors) -> int:
-    """How many powers the longest of these factors spans."""
-    return max([abs(f[-1][0]) for f in bottom], default=0)
-
-
-def growth(bottom: Factors) -> float:
-    """About how many bits the exact chances gain from one outcome to the next."""
-    return max(
-        (log2(f[0][1] // gcd(f[0][1], c)) / abs(k) for f in bottom for k, c in f[1:]), default=0
-    )
-
-
-def stride(ratio: Ratio) -> int:
-    """The largest step that reaches every outcome from any other."""
-    low = min(ratio.top)
-    return gcd(*[k - low for k in ratio.top], *[k for f in ratio.bottom for k, _ in f]) or 1
 
 
 def sides(bottom: Factors) -> tuple[Factors, Factors]:
@@ -141,6 +123,14 @@ def added(first: Ratio, second: Ratio) -> Ratio:
     return Ratio(product(first.top, second.top.items()), first.bottom | bottom)
 
 
+def repeated(ratio: Ratio, n: int) -> Ratio:
+    """The sum of `n` like rolls, by repeated squaring."""
+    if n == 1:
+        return ratio
+    half = repeated(ratio, n // 2)
+    return added(added(half, ratio) if n % 2 else half, half)
+
+
 def mixed(choices: Iterable[tuple[int, Ratio]]) -> Ratio:
     """One of some rolls, chosen by weight."""
     shares = []
@@ -160,23 +150,21 @@ def mixed(choices: Iterable[tuple[int, Ratio]]) -> Ratio:
     return Ratio(smallest(top), bottom)
 
 
-def fitted(ways: Polynomial, bottom: Factors, last: int) -> Ratio:
-    """The ratio that starts with these ways, given its factors and that its top ends by `last`."""
-    top = {k: c for k, c in ways.items() if k <= last}
-    for f, exponent in bottom.items():
-        for _ in range(exponent):
-            top = {k: c for k, c in product(top, f).items() if k <= last}
-    return Ratio(smallest(top), bottom)
-
-
 def mean(ratio: Ratio) -> Fraction:
     """Means add when polynomials multiply, so they subtract when one divides another."""
-    return _total([(n * first, total) for n, total, first, _ in _moments(ratio)])
+    top, bottom = 0, 1
+    for exponent, total, first, _ in _moments(ratio):
+        top, bottom = top * total + exponent * first * bottom, bottom * total
+    return Fraction(top, bottom)
 
 
 def variance(ratio: Ratio) -> Fraction:
     """Variances add and subtract just as means do."""
-    return _total([(n * (b * total - a * a), total**2) for n, total, a, b in _moments(ratio)])
+    top, bottom = 0, 1
+    for exponent, total, first, second in _moments(ratio):
+        top = top * total**2 + exponent * (second * total - first**2) * bottom
+        bottom *= total**2
+    return Fraction(top, bottom)
 
 
 def _moments(ratio: Ratio) -> Iterator[tuple[int, int, int, int]]:
@@ -186,7 +174,3 @@ def _moments(ratio: Ratio) -> Iterator[tuple[int, int, int, int]]:
         for k, c in terms:
             total, first, second = total + c, first + k * c, second + k * k * c
         yield exponent, total, first, second
-
-
-def _total(fractions: list[tuple[int, int]]) -> Fraction:
-    return Fraction(*reduce(lambda a, b: (a[0] * b[1] + b[0] * a[1], a[1] * b[1]), fractions))

@@ -5,12 +5,11 @@ one of them has the rate a. Multiplying tails multiplies their rates. We never f
 are seldom rational: Newton's identities turn a factor into the sums of their powers, and back.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from functools import reduce
-from itertools import combinations, combinations_with_replacement
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain, combinations_with_replacement, product
 from math import comb, gcd, lcm, prod
-from operator import add, mul
+from operator import mul
 
 from rolltwice.counting import ratios, series
 from rolltwice.counting.ratios import Factor, Factors, Ratio
@@ -18,8 +17,6 @@ from rolltwice.counting.ways import tally
 
 # Some factors, each with the number of rates to take from it.
 Choice = frozenset[tuple[Factor, int]]
-# While some dice of a pool are still climbing: their choice, its exponent, and how many are kept.
-Stage = tuple[Choice, int, int]
 
 
 def period(f: Factor) -> int:
@@ -50,22 +47,6 @@ def _products(sums: list[int]) -> list[int]:
     return products
 
 
-def _whole_scale(f: Factor, outcomes: int) -> int:
-    """A small number that makes the rates whole, when they are taken over so many outcomes."""
-    scale = 1
-    for k, c in f[1:]:
-        part = f[0][1] // gcd(f[0][1], c)
-        if pow(scale, k, part**outcomes):
-            scale = lcm(scale, part ** -(-outcomes // k))
-    return scale
-
-
-def size(choice: Choice) -> tuple[int, int]:
-    """The period and the order of the factor that `multiplied` would make."""
-    rates = prod(comb(order(f) + taken - 1, taken) for f, taken in choice)
-    return lcm(*[period(f) for f, _ in choice]), rates
-
-
 def multiplied(choice: Choice, step: int = 1) -> Factor:
     """The factor whose rates are all the products that this choice allows, in powers of x**step.
 
@@ -74,11 +55,13 @@ def multiplied(choice: Choice, step: int = 1) -> Factor:
     >>> multiplied(frozenset({(((0, 6), (1, -5), (2, 1)), 2)}))
     ((0, 216), (1, -114), (2, 19), (3, -1))
     """
-    own_step, rates = size(choice)
-    step = lcm(step, own_step)
-    scale = prod(f[0][1] ** (taken * step // period(f)) for f, taken in choice)
+    step = lcm(step, *[period(f) for f, _ in choice])
+    rates = scale = rate = 1
+    for f, taken in choice:
+        rates *= comb(order(f) + taken - 1, taken)
+        scale *= f[0][1] ** (taken * step // period(f))
+        rate *= (-f[1][1]) ** (taken * step // period(f))
     if rates == 1:
-        rate = prod((-f[1][1]) ** (taken * step // period(f)) for f, taken in choice)
         return (0, scale // gcd(scale, rate)), (step, -rate // gcd(scale, rate))
     sums = [-1] * rates
     for f, taken in choice:
@@ -87,44 +70,31 @@ def multiplied(choice: Choice, step: int = 1) -> Factor:
         for n in range(1, rates + 1):
             sums[n - 1] *= _products(own[leap * n :: leap * n][:taken])[taken]
     # Far less than `scale` often makes the rates whole, and that keeps the numbers short.
-    least = gcd(scale, prod(_whole_scale(f, n * step) for f, n in choice))
+    least = gcd(scale, prod(series.whole_scale({f: 1}, n * step) for f, n in choice))
     sums = [total // (scale // least) ** n for n, total in enumerate(sums, 1)]
     terms = enumerate(_products(sums))
     return ratios.factor({n * step: c * least ** (rates - n) for n, c in terms})
 
 
-def choices(dice: list[tuple[Factors, int]]) -> dict[Choice, int]:
-    """Each way to take one factor from some of the dice, with the exponent that it needs."""
-    found: dict[Choice, int] = {frozenset(): 1}
-    for bottom, count in dice:
-        before = list(found.items())
-        for taken, more in _picks(bottom, count):
-            for choice, exponent in before:
-                both = frozenset((Counter(dict(choice)) + taken).items())
-                found[both] = max(found.get(both, 0), exponent + more)
-    del found[frozenset()]
+def together(dice: Sequence[tuple[Factors, int]]) -> Factors:
+    """The denominator for so many upward tails of each kind, multiplied term by term."""
+    choices: dict[Choice, int] = {}
+    for picks in product(*[combinations_with_replacement(f.items(), n) for f, n in dice]):
+        taken: Factors = {}
+        exponent = 1
+        for f, own in chain(*picks):
+            taken[f] = taken.get(f, 0) + 1
+            exponent += own - 1
+        choice = frozenset(taken.items())
+        choices[choice] = max(choices.get(choice, 0), exponent)
+    # Two factors with a rate in common repeat that rate. Those with one rate each, over the same
+    # period, have none in common, and then equal products are needed only once.
+    apart = len({k for bottom, _ in dice for f in bottom for k, _ in f}) == 2
+    found: Factors = {}
+    for choice, exponent in choices.items():
+        f = multiplied(choice)
+        found[f] = max(found.get(f, 0), exponent) if apart else found.get(f, 0) + exponent
     return found
-
-
-def _picks(bottom: Factors, count: int) -> Iterator[tuple[Counter[Factor], int]]:
-    # A rate that two factors share is repeated as often as both together say.
-    repeats = {f: exponent - 1 for f, exponent in bottom.items()}
-    for f, g in combinations(bottom, 2):
-        if max(series.euclid(dict(f), dict(g))[0]):
-            repeats[f] += bottom[g]
-            repeats[g] += bottom[f]
-    for dice in range(1, count + 1 if bottom else 0):
-        for taken in map(Counter, combinations_with_replacement(bottom, dice)):
-            yield taken, sum(repeats[f] * n for f, n in taken.items())
-
-
-def denominator(stages: list[Stage]) -> Factors:
-    """A pool passes through one stage for each gain, so only different gains multiply."""
-    by_gain: dict[int, Counter[Factor]] = defaultdict(Counter)
-    for choice, exponent, gain in stages:
-        f = tuple((k * gain, c) for k, c in multiplied(choice))
-        by_gain[gain][f] = max(by_gain[gain][f], exponent)
-    return dict(reduce(add, by_gain.values())) if stages else {}
 
 
 def lifted(ratio: Ratio, step: int) -> Ratio:
@@ -142,6 +112,6 @@ def lifted(ratio: Ratio, step: int) -> Ratio:
 
 
 def floored(ratio: Ratio, divisor: int) -> Ratio:
-    """The roll divided by a positive number and rounded down, once it is lifted to that step."""
+    """The roll divided by a number and rounded down, once it is lifted to that step."""
     top = tally((k // divisor, c) for k, c in ratio.top.items())
     return Ratio(top, {tuple((k // divisor, c) for k, c in f): e for f, e in ratio.bottom.items()})

@@ -1,24 +1,10 @@
 """Read the chances off a generating function, by long division."""
 
-from fractions import Fraction
 from itertools import repeat
 from math import gcd, lcm, prod
 
-from rolltwice.counting.ratios import (
-    Factors,
-    Polynomial,
-    Ratio,
-    at_one,
-    degree,
-    plus,
-    product,
-    scaled,
-    sides,
-    smallest,
-    stride,
-    times,
-    widest,
-)
+from rolltwice.counting import ratios
+from rolltwice.counting.ratios import Dice, Factors, Polynomial, Ratio, degree, plus, product, times
 from rolltwice.counting.ways import Ways, negated
 
 
@@ -29,22 +15,26 @@ def clipped(ratio: Ratio, low: int, high: int) -> Ways:
     {1: 4, 2: 4, 3: 4, 5: 1, 6: 1, 7: 1, 8: 1}
     """
     top, bottom = ratio
-    if sides(bottom)[0]:
-        return negated(clipped(scaled(ratio, -1), -high, -low))
-    scale, head = _series(top, bottom, high) if bottom else (1, dict(sorted(top.items())))
-    each = at_one(bottom)
-    ways = {low: each * sum(c for k, c in head.items() if k <= low)}
+    if ratios.sides(bottom)[0]:
+        return negated(clipped(ratios.scaled(ratio, -1), -high, -low))
+    leapt, rest = _leap(top, bottom, low) if bottom and low > max(top) else (1, top)
+    scale, head = _series(rest, bottom, high) if bottom else (1, dict(sorted(top.items())))
+    each, passed = ratios.at_one(bottom), leapt * sum(top.values()) - sum(rest.values())
+    ways = {low: scale * passed + each * sum([c for k, c in head.items() if k <= low])}
     ways |= {k: c * each for k, c in head.items() if low < k < high}
-    ways[high] = ways.get(high, 0) + scale * sum(top.values()) - sum(ways.values())
-    return smallest(ways)
+    ways[high] = ways.get(high, 0) + scale * leapt * sum(top.values()) - sum(ways.values())
+    return ratios.smallest(ways)
 
 
 def cut(ratio: Ratio, at: int) -> list[tuple[int, Ratio]]:
     """The roll when it is below `at`, and when it is not, each with its weight."""
-    down, up = sides(ratio.bottom)
+    down, up = ratios.sides(ratio.bottom)
     # Euclid's method works on the downward factors, so let those be the shorter.
-    if widest(down) > widest(up):
-        return [(w, scaled(part, -1)) for w, part in reversed(cut(scaled(ratio, -1), 1 - at))]
+    if max([-f[-1][0] for f in down], default=0) > max([f[-1][0] for f in up], default=0):
+        return [
+            (w, ratios.scaled(part, -1))
+            for w, part in reversed(cut(ratios.scaled(ratio, -1), 1 - at))
+        ]
     scale, above = _upward_part(ratio, at)
     if min(above) < at:
         more, above = _remainder(above, up, at)
@@ -52,35 +42,39 @@ def cut(ratio: Ratio, at: int) -> list[tuple[int, Ratio]]:
     below = divided(
         plus(times({k: -c for k, c in above.items()}, down), ratio.top, [(0, scale)]), up
     )
-    weights = sum(below.values()) * at_one(up), sum(above.values()) * at_one(down)
+    weights = sum(below.values()) * ratios.at_one(up), sum(above.values()) * ratios.at_one(down)
     common = gcd(*weights)
-    parts = Ratio(smallest(below), down), Ratio(smallest(above), up)
+    parts = Ratio(ratios.smallest(below), down), Ratio(ratios.smallest(above), up)
     return [(weight // common, part) for weight, part in zip(weights, parts)]
 
 
-def far_tail(ratio: Ratio, k: int) -> Fraction:
-    """The chance of `k` or more, for `k` far up a roll's only tail."""
-    scale, above = _leap(ratio.top, ratio.bottom, k)
-    return Fraction(sum(above.values()), scale * sum(ratio.top.values()))
+def summed(dice: Dice, cap: int) -> Ways:
+    """The ways for a sum of rolls with no downward tail, when totals past `cap` count as that.
 
-
-def repeated(ratio: Ratio, dice: int, cap: int) -> Ways:
-    """The ways for many dice with an upward tail, when all totals past `cap` count as that.
-
-    Matching terms in p q G' = dice (p' q - p q') G gives each coefficient of G = (p / q)**dice
-    from a few earlier ones.
+    The sum's G is a product of powers of polynomials, so G'/G is a sum of fractions, say a / b.
+    Matching terms in b G' = a G gives each coefficient of G from a few earlier ones.
     """
-    low, step = min(ratio.top), stride(ratio)
-    p, q = {k - low: c for k, c in ratio.top.items()}, times({0: 1}, ratio.bottom)
-    span = cap - dice * low
-    terms = [(i + j, dice * (i - j) + i + j, p[i] * q[j]) for i in p for j in q if i + j]
-    scale = _whole_scale(ratio.bottom, span)
-    row = {0: scale * (p[0] * at_one(ratio.bottom)) ** dice}
+    low = sum([n * min(die.top) for die, n in dice])
+    span, powers = max(cap - low, 1), []
+    first = total = whole_scale({f: 1 for die, _ in dice for f in die.bottom}, span)
+    for (top, bottom), n in dice:
+        own = min(top)
+        powers += [({k - own: c for k, c in top.items() if k - own < span}, n)]
+        powers += [(dict(f), -n * exponent) for f, exponent in bottom.items()]
+        part, whole = ratios.at_one(bottom), sum(top.values())
+        first *= (top[own] * part // gcd(part, whole)) ** n
+        total *= (_at_zero(bottom) * whole // gcd(part, whole)) ** n
+    a: Polynomial = {}
+    b = {0: 1}
+    for p, n in powers:
+        a = plus(product(a, p.items()), product(b, [(k, k * c) for k, c in p.items()]), [(0, n)])
+        a, b = ({k: c for k, c in q.items() if k < span} for q in (a, product(b, p.items())))
+    terms = [(j, a.get(j, 0) + j * b.get(j, 0), b.get(j, 0)) for j in {*a, *b} if j]
+    step, row = gcd(*a, *b) or span, {0: first}
     for k in range(step, span, step):
-        total = sum([(weight - k) * c * row[k - back] for back, weight, c in terms if back <= k])
-        row[k] = total // (k * p[0] * q[0])
-    row[span] = scale * (q[0] * sum(p.values())) ** dice - sum(row.values())
-    return {dice * low + k: c for k, c in row.items() if c}
+        row[k] = sum([(u - k * v) * row[k - j] for j, u, v in terms if j <= k]) // (k * b[0])
+    row[span] = total - sum(row.values())
+    return {low + k: c for k, c in row.items() if c}
 
 
 def divided(top: Polynomial, bottom: Factors) -> Polynomial:
@@ -92,7 +86,8 @@ def _quotient(top: Polynomial, bottom: Factors, stop: int, scale: int = 1) -> Po
     """The series of `scale * top / bottom` below the power `stop`, which must come out whole."""
     if not top:
         return {}
-    low, step = min(top), stride(Ratio(top, bottom))
+    low = min(top)
+    step = gcd(*[k - low for k in top], *[k for f in bottom for k, _ in f]) or 1
     powers = range(low, stop, step)
     # Zeros at the end of the row stand for the terms before its start.
     row = [top.get(k, 0) * scale for k in powers] + [0] * len(powers)
@@ -109,12 +104,15 @@ def _quotient(top: Polynomial, bottom: Factors, stop: int, scale: int = 1) -> Po
 
 def _series(top: Polynomial, bottom: Factors, stop: int) -> tuple[int, Polynomial]:
     """A scale, and on that scale the terms of `top / bottom` below the power `stop`."""
-    scale = _whole_scale(bottom, stop - 1 - min(top, default=stop))
-    scale *= prod(f[0][1] ** exponent for f, exponent in bottom.items())
+    scale = whole_scale(bottom, stop - 1 - min(top, default=stop)) * _at_zero(bottom)
     return scale, _quotient(top, bottom, stop, scale)
 
 
-def _whole_scale(bottom: Factors, span: int) -> int:
+def _at_zero(bottom: Factors) -> int:
+    return prod([f[0][1] ** exponent for f, exponent in bottom.items()])
+
+
+def whole_scale(bottom: Factors, span: int) -> int:
     """A multiple of each denominator that so many steps of these factors' recurrences bring in."""
     steps = [(k, f[0][1] // gcd(f[0][1], c)) for f in bottom for k, c in f[1:]]
     return lcm(*[part ** -(-max(span, 0) // k) for k, part in steps])
@@ -147,16 +145,16 @@ def _upward_part(ratio: Ratio, start: int) -> tuple[int, Polynomial]:
     be removed run upward. Each step takes away a fraction c / f, where c is the top divided by the
     other side's factors, modulo f.
     """
-    down, up = sides(ratio.bottom)
+    down, up = ratios.sides(ratio.bottom)
     if not down:
         return 1, ratio.top
-    top, factors = scaled(Ratio(ratio.top, down), -1)
+    top, factors = ratios.scaled(Ratio(ratio.top, down), -1)
     other = {-k: c for k, c in times({0: 1}, up).items()}
     scale, stop = 1, 1 - min(min(ratio.top), start - degree(down))
     for f, exponent in factors.items():
         size = f[-1][0]
         more, short = _remainder(other, {f: 1}, size)
-        unit, inverse = euclid({k - size: c for k, c in short.items()}, dict(f))
+        unit, inverse = _euclid({k - size: c for k, c in short.items()}, dict(f))
         # Modulo f, multiplying by these terms divides by `other` and multiplies by `unit[0]`.
         undo = [(k - size, more * c) for k, c in inverse.items()]
         for _ in range(exponent):
@@ -174,7 +172,7 @@ def _reduced(scale: int, polynomial: Polynomial) -> tuple[int, Polynomial]:
     return scale // common, {k: c // common for k, c in polynomial.items()}
 
 
-def euclid(first: Polynomial, second: Polynomial) -> tuple[Polynomial, Polynomial]:
+def _euclid(first: Polynomial, second: Polynomial) -> tuple[Polynomial, Polynomial]:
     """A greatest common divisor, and what to multiply `first` by to get it, modulo `second`."""
     by_first: Polynomial = {0: 1}
     by_second: Polynomial = {}

@@ -1,24 +1,23 @@
 """The chances of a roll without end, from a table that grows as they are asked for."""
 
 from bisect import bisect_left, bisect_right
-from contextlib import suppress
 from fractions import Fraction
-from math import inf
+from math import inf, isqrt, log
 from random import Random
 
+from rolltwice import endless_limits as limits
 from rolltwice.checks import DiceError
-from rolltwice.counting import ratios
 from rolltwice.counting.ways import Cumulative
-from rolltwice.endless import checked
 from rolltwice.endless.recipes import Recipe
+from rolltwice.limits import MOST_STEPS
 from rolltwice.protocol import NumericRoll
 
-# Past this many outcomes, a jump to the target may be quicker than listing the chances before it.
-NEAR = 2000
+# A table of up to this many steps is always worth making, for the questions that will follow.
+QUICK = 100_000
 
 
 class Tabulated(NumericRoll):
-    """The half of `Endless` that answers questions."""
+    """The half of `Endless` that gives chances."""
 
     def __init__(self, recipe: Recipe) -> None:
         self._recipe = recipe
@@ -33,45 +32,28 @@ class Tabulated(NumericRoll):
     def _up_to(self, k: int) -> Fraction:
         if not self._recipe.low <= k < self._recipe.high:
             return Fraction(k >= self._recipe.high)
-        if k not in self._span and self._is_far(k):
-            return self._far(k)
         table = self._table(k, k)
         return Fraction(table.below[bisect_right(table.outcomes, k)], table.total)
 
-    def _is_far(self, k: int) -> bool:
-        if min(k - self._recipe.low, self._recipe.high - k) <= max(NEAR, 100 * self._recipe.added):
-            return False
-        with suppress(DiceError):
-            top, bottom = self._recipe.ratio
-            return abs(k - min(top)) > 100 * (max(top) - min(top) + ratios.degree(bottom))
-        # A pool may still have its chances from capped dice.
-        return False
-
-    def _far(self, k: int) -> Fraction:
-        tails = self._recipe.tails
-        total = sum(weight for weight, _ in tails)
-        if k > max(self._recipe.ratio.top):
-            weight, tail = tails[-1]
-            return 1 - checked.far_tail(tail, k + 1) * weight / total
-        weight, tail = tails[0]
-        return checked.far_tail(ratios.scaled(tail, -1), -k) * weight / total
-
-    def _table(self, first: int, last: int) -> Cumulative:
-        """Running totals, exact from `first` to `last`. To reach more, they grow by half."""
+    def _table(self, first: int, last: int, asks: int = 1) -> Cumulative:
+        """Running totals, exact from `first` to `last`, where so many questions will be asked."""
         span, (low, high) = self._span, self.bounds()
         if first in span and last in span:
             return self._totals
+        start, stop = first, last + 1
         if span:
-            more = (span.stop - span.start) // 2 + 24
+            more = (span.stop - span.start) // 4 + 32
             start = span.start if first >= span.start else min(first, span.start - more)
-            stop = span.stop if last < span.stop else max(last + 1, span.stop + more)
-            with suppress(DiceError):
-                return self._tabulate(start, stop)
-        return self._tabulate(first if low is None else low, last + 1 if high is None else high)
-
-    def _tabulate(self, start: int, stop: int) -> Cumulative:
-        self._totals = Cumulative(self._recipe.clipped(start, stop))
-        self._span = range(start, stop)
+            stop = span.stop if last < span.stop else max(stop, span.stop + more)
+        span = range(start if low is None else low, stop if high is None else high)
+        recipe = self._recipe.clipped(span.start, span.stop)
+        if (steps := recipe.steps) > QUICK:
+            # Far along a tail, it is quicker to leap to each target than to list all before it.
+            leap = self._recipe.clipped(first, last + 1)
+            if leap.steps * asks < steps / 2 or steps > MOST_STEPS:
+                recipe, steps, span = leap, leap.steps * asks, range(first, last + 1)
+        limits.check_endless(steps)
+        self._totals, self._span = Cumulative(recipe.ratio.top), span
         return self._totals
 
     def _quantile(self, p: Fraction) -> int:
@@ -80,15 +62,18 @@ class Tabulated(NumericRoll):
             if (end := high if p else low) is None:
                 raise DiceError(f"This roll has no end there. Use a share near {p}, but not {p}.")
             return end
-        middle = low if low is not None else high if high is not None else round(self.mean())
-        reach = 8
-        while not self._up_to(middle - reach) < p <= self._up_to(middle + reach):
-            reach += reach // 2
-            if reach > NEAR // 10:
-                # Go straight to the mean, so that a search that must fail does so early.
-                with suppress(DiceError):
-                    reach = max(reach, abs(round(self.mean()) - middle) * (2 * p >= 1))
-        short, enough = middle - reach, middle + reach
+        # A tail that fades geometrically needs one more deviation for each factor of e in the odds.
+        rough, odds = self._recipe.unranked(), p / (1 - p)
+        deviations = Fraction(log(odds.numerator) - log(odds.denominator))
+        deviation = isqrt(int(rough.variance())) + 1
+        guess = round(rough.mean() + deviations * deviation)
+        guess = int(min(max(guess, self._recipe.low), self._recipe.high))
+        self._table(guess, guess, asks=deviation.bit_length() + 1)
+        short, enough, reach = guess - 1, guess, deviation // 4 + 1
+        while self._up_to(enough) < p:
+            short, enough, reach = enough, enough + reach, 2 * reach
+        while self._up_to(short) >= p:
+            short, enough, reach = short - reach, short, 2 * reach
         while enough - short > 1:
             k = (short + enough) // 2
             short, enough = (k, enough) if self._up_to(k) < p else (short, k)
@@ -100,7 +85,7 @@ class Tabulated(NumericRoll):
         points = [rng.randrange(1, grid) for _ in range(n)]
         if not points:
             return []
-        first, last = (self._quantile(Fraction(end(points), grid)) for end in (min, max))
+        last, first = (self._quantile(Fraction(end(points), grid)) for end in (max, min))
         table = self._table(first - 1, last)
         steps = [below * grid // table.total for below in table.below]
         return [table.outcomes[bisect_left(steps, point) - 1] for point in points]

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from rolltwice import limits
+from rolltwice import endless_limits, limits
 from rolltwice.checks import DiceError, among, whole
-from rolltwice.counting import ratios
+from rolltwice.counting import ratios, series
 from rolltwice.counting.ways import Ways, tally
-from rolltwice.endless import checked
 from rolltwice.endless.recipes import Plain
 from rolltwice.endless.roll import made
 from rolltwice.protocol import FiniteRoll
@@ -51,7 +50,7 @@ def exploded(
 def _at_most(stops: Ways, goes: Ways, times: int) -> Ways:
     ways = tally([*stops.items(), *goes.items()])
     total = sum(ways.values())
-    limits.check_explosions(ways, goes, times)
+    endless_limits.check_explosions(ways, goes, times)
     for throws in range(1, times + 1):
         scale = total**throws
         ways = ratios.plus({k: n * scale for k, n in stops.items()}, ways, goes.items())
@@ -69,5 +68,5 @@ def from_generating_function(
     sign = 1 if sum(top) > 0 else -1
     ratio = ratios.over({k: sign * c for k, c in enumerate(top, lowest)}, dict(enumerate(bottom)))
     # If the bottom goes into the top exactly, there is no tail after all.
-    (_, head), (tail, _) = checked.cut(ratio, max(ratio.top) - ratios.degree(ratio.bottom) + 1)
+    (_, head), (tail, _) = series.cut(ratio, max(ratio.top) - ratios.degree(ratio.bottom) + 1)
     return made(Plain(ratio if tail else head), finite)

@@ -5,15 +5,14 @@ from fractions import Fraction
 from math import inf
 from typing import Any, NoReturn
 
-from rolltwice import limits
+from rolltwice import endless_limits as limits
 from rolltwice.answers import printable
 from rolltwice.checks import LARGEST, DiceError, among, checked_layer, dropped, whole
-from rolltwice.counting import ratios, roots
+from rolltwice.counting import ratios, roots, series
 from rolltwice.counting.ratios import Ratio
 from rolltwice.counting.ways import Ways, tally
-from rolltwice.endless import checked
 from rolltwice.endless.chances import Tabulated
-from rolltwice.endless.recipes import Kept, Mixed, Plain, Recipe, Sum
+from rolltwice.endless.recipes import Clipped, Kept, Mixed, Plain, Recipe, Sum
 from rolltwice.protocol import AnyRoll, FiniteRoll, NumericRoll, Unsupported
 
 
@@ -37,17 +36,19 @@ class Endless(Tabulated):
 
     def mean(self) -> Fraction:
         """The expected value."""
+        limits.check_endless(sum([pool.steps_for_mean() for pool in self._recipe.pools()]))
         return printable(self._recipe.mean())
 
     def variance(self) -> Fraction:
         """The expected squared distance from the mean."""
+        limits.check_endless(sum([pool.steps for pool in self._recipe.pools()]))
         return printable(self._recipe.variance())
 
     def clipped(self, low: int, high: int) -> Any:
         """The ordinary `Roll` that counts each result past `low` or `high` as that end."""
         low = whole(low, "The low end")
         high = whole(high, "The high end", least=low)
-        return self._finite.from_ways(self._recipe.clipped(low, high))
+        return self._finite.from_ways(worked_out(self._recipe.clipped(low, high)).top)
 
     def ways(self) -> NoReturn:
         raise Unsupported(
@@ -60,7 +61,7 @@ class Endless(Tabulated):
     def ranked(self, rank: int, of: int) -> "Endless":
         """The `rank`-th lowest of `of` such rolls."""
         rank, of = checked_layer(rank, of)
-        return Endless(Kept({self._recipe: of}, [rank]), self._finite) if of > 1 else self
+        return kept([(self, of)], [rank])  # type: ignore[no-any-return]
 
     @classmethod
     def extreme_of(cls, rolls: Sequence[AnyRoll], highest: bool) -> Any:
@@ -104,10 +105,10 @@ class Endless(Tabulated):
         """Take the outcomes' ways away from the roll's. One reroll gives as many back."""
         again, total = ways_of(self, among(outcomes, "The outcomes to reroll"))
         gone = sum(again.values())
-        return self._mixed([(total + once * gone, self._recipe.ratio), (-gone, Ratio(again, {}))])
-
-    def _mixed(self, choices: list[tuple[int, Ratio]]) -> Any:
-        return made(Plain(checked.mixed(choices)), self._finite)
+        if not gone:
+            return self
+        choices = [(total + once * gone, self._recipe), (-gone, Plain(Ratio(again, {})))]
+        return made(Plain(worked_out(Mixed(choices))), self._finite)
 
     def explode(self, *args: object, **options: object) -> NoReturn:
         raise Unsupported(f"Only a roll with a largest result can explode. {self.way_out}")
@@ -133,41 +134,45 @@ class Endless(Tabulated):
         return self._sum((self._recipe, 1, whole(dice, "The number of dice", least=0)))
 
     def __mul__(self, other: Any) -> Any:
-        return self._for_each(other, lambda k: self._sum((self._recipe, k, 1)))
+        ways = self._numbers(other)
+        return mixture([(n, self._sum((self._recipe, k, 1))) for k, n in ways.items()])
 
     __rmul__ = __mul__
 
     def __floordiv__(self, other: Any) -> Any:
-        def by(k: int) -> Any:
-            ratio = ratios.scaled(self._recipe.ratio, 1 if k > 0 else -1)
-            return made(Plain(roots.floored(checked.lifted(ratio, abs(k)), abs(k))), self._finite)
-
-        return self._for_each(other, by, divides=True)
+        parts = [(n, Plain(roots.floored(ratio, k))) for k, n, ratio in self._lifted(other)]
+        return mixture([(n, made(part, self._finite)) for n, part in parts])
 
     def __mod__(self, other: Any) -> Any:
-        def by(k: int) -> FiniteRoll:
-            top = checked.lifted(self._recipe.ratio, abs(k)).top
-            return self._finite.from_ways(tally((power % k, c) for power, c in top.items()))
+        parts = [(n, [(p % k, c) for p, c in r.top.items()]) for k, n, r in self._lifted(other)]
+        return mixture([(n, self._finite.from_ways(tally(ways))) for n, ways in parts])
 
-        return self._for_each(other, by, divides=True)
+    def _lifted(self, other: Any) -> list[tuple[int, int, Ratio]]:
+        """Each divisor k, its ways, and this roll with a denominator in powers of x**k."""
+        divisors, recipe = self._numbers(other), self._recipe
+        if 0 in divisors:
+            raise DiceError("The divisor can be 0. Divide by something that never is.")
+        lifts = [limits.steps_to_lift(recipe.size, k) for k in divisors]
+        limits.check_endless(recipe.steps + sum(lifts))
+        return [(k, n, roots.lifted(recipe.ratio, abs(k))) for k, n in divisors.items()]
 
-    def _for_each(self, other: Any, result: Callable[[int], Any], divides: bool = False) -> Any:
-        """An operation with a number, or with each outcome of an ordinary roll."""
+    def _numbers(self, other: Any) -> Ways:
+        """The outcomes and ways of a multiplier or a divisor."""
         if isinstance(other, Endless):
             raise Unsupported(
                 f"Two rolls without end cannot be multiplied or divided exactly. {self.way_out}"
             )
         ways = recipe_of(other).ratio.top
-        if divides and 0 in ways:
-            raise DiceError("The divisor can be 0. Divide by something that never is.")
-        limits.check_endless(len(ways), 10_000)
-        return mixture([(count, result(k)) for k, count in ways.items()])
+        limits.check_endless(parts=len(ways))
+        return ways
 
     def __abs__(self) -> "Endless":
         if self._recipe.low >= 0:
             return self
-        (low, below), above = checked.cut(self._recipe.ratio, 0)
-        return self._mixed([(low, ratios.scaled(below, -1)), above])  # type: ignore[no-any-return]
+        limits.check_endless(Clipped(self._recipe, 0, 0).steps)
+        (weight, below), above = series.cut(self._recipe.ratio, 0)
+        ratio = ratios.mixed([(weight, ratios.scaled(below, -1)), above])
+        return Endless(Plain(ratio), self._finite)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Endless):
@@ -179,10 +184,10 @@ class Endless(Tabulated):
         low = self.bounds()[0]
         if low is not None and self._up_to(low) != other._up_to(low):
             return False
-        return not checked.mixed([(1, self._recipe.ratio), (-1, other._recipe.ratio)]).top
+        return not worked_out(Mixed([(1, self._recipe), (-1, other._recipe)])).top
 
     def __hash__(self) -> int:
-        return hash(self._recipe)
+        return hash(self.bounds())
 
     def __repr__(self) -> str:
         low, high = self.bounds()
@@ -194,9 +199,16 @@ def made(recipe: Recipe, finite: type[FiniteRoll]) -> Any:
     """The roll that a recipe describes: an `Endless`, unless it has two ends."""
     if any(LARGEST < abs(end) < inf for end in (recipe.low, recipe.high)):
         raise DiceError("An outcome is past the limit of 10^100. Use smaller numbers.")
+    limits.check_endless(parts=recipe.pieces, depth=recipe.depth)
     if recipe.low == -inf or recipe.high == inf:
         return Endless(recipe, finite)
-    return finite.from_ways(recipe.clipped(int(recipe.low), int(recipe.high)))
+    return finite.from_ways(worked_out(recipe.clipped(int(recipe.low), int(recipe.high))).top)
+
+
+def worked_out(recipe: Recipe) -> Ratio:
+    """The generating function, unless it would take too long."""
+    limits.check_endless(recipe.steps)
+    return recipe.ratio
 
 
 def recipe_of(roll: object) -> Recipe:
@@ -210,10 +222,12 @@ def recipe_of(roll: object) -> Recipe:
     return Plain(Ratio({whole(roll, "A number used as a roll"): 1}, {}))
 
 
-def ways_of(roll: NumericRoll, outcomes: Collection[int]) -> tuple[Ways, int]:
+def ways_of(roll: Any, outcomes: Collection[int]) -> tuple[Ways, int]:
     """The ways to get each of some outcomes, and the number of ways in all."""
     ends = [*outcomes[:1], *outcomes[-1:]] if isinstance(outcomes, range) else outcomes
-    ways = recipe_of(roll).clipped(min(ends, default=0) - 1, max(ends, default=0) + 1)
+    if isinstance(roll, Endless):
+        roll = roll.clipped(min(ends, default=0) - 1, max(ends, default=0) + 1)
+    ways = roll.ways()
     return {k: count for k, count in ways.items() if k in outcomes}, sum(ways.values())
 
 
@@ -247,7 +261,7 @@ def kept(dice: Sequence[tuple[Any, int]], ranks: Sequence[int]) -> Any:
         recipe = recipe_of(die)
         kinds[recipe] = kinds.get(recipe, 0) + n
     finite, size = finite_kind(die for die, _ in dice), sum(kinds.values())
-    limits.check_endless(size, 1)
+    limits.check_endless(size)
     if len(ranks) in (0, size):
         return made(Sum([(die, 1, n) for die, n in kinds.items() if ranks]), finite)
     return made(Kept(kinds, ranks), finite)
