@@ -1,5 +1,9 @@
-"""Run the largest call of each shape that the limits accept, under a 2 GiB cap."""
+"""Run the largest call of each shape that the limits accept, under a 2 GiB cap.
 
+With CALL set, only the calls that contain that text are run.
+"""
+
+import os
 import subprocess
 import sys
 
@@ -13,6 +17,8 @@ from rolltwice.asymptotics import *
 from rolltwice.stopping import *
 from rolltwice.waiting import *
 def loaded(sides): return Roll({{k: 1 + k % 3 for k in range(1, sides + 1)}})
+def unlike(dice, sides):
+    return Pool(*[Roll({{k: n + k * k for k in range(1, sides + 1)}}) for n in range(dice)])
 def spaced(sides): return Roll({{3**k + k: 1 for k in range(sides)}})
 n, refusing = {start}, 0
 while True:
@@ -59,6 +65,11 @@ CALLS = {
     "d(20).pool(n).largest_set()": 10**4,
     "d(20).pool(n).longest_run()": 10**4,
     "Pool(*[d(k).pool(n) for k in (4, 6, 8, 10, 12, 20)]).keep_highest(3 * n)": 1000,
+    "unlike(n, 20).keep_highest(n // 2)": 1000,
+    "unlike(n, 20).drop(lowest=1)": 1000,
+    "unlike(n, 6).drop(lowest=1, highest=1)": 40,
+    "unlike(n, 6).largest_set()": 40,
+    "Pool(d(n), d(n + 1), d(n + 2)).keep_highest(2)": 10**5,
     "combine(sum, d(10).pool(n))": 100,
     "expected_highest(n, n)": 10**6,
     "expected_highest(n, 10**30)": 10**6,
@@ -73,6 +84,8 @@ CALLS = {
 def report() -> None:
     headings("call", "n", "s to work out", "s to read", "MB", "slowest refusal, s")
     for call, start in CALLS.items():
+        if os.environ.get("CALL", "") not in call:
+            continue
         code = CHILD.format(call=call, start=start)
         done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
         row(f"`{call}`", *done.stdout.split() or done.stderr.splitlines()[-1:])
