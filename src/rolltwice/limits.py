@@ -9,7 +9,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from math import log2
-from operator import mul
 
 from rolltwice.checks import DiceError
 from rolltwice.counting import hands, keep, sums
@@ -40,8 +39,6 @@ SMALL = 200
 PACKING = 40
 # A row of counts in one integer is worked on this many times as fast as the counts one by one.
 IN_BULK = 10
-USUAL_ROUNDS, SLOW_ROUNDS = 4, 16
-TRIAL_OF_LOOPS, TRIAL_OF_WINNINGS = MOST_STEPS / 3, MOST_STEPS / 20
 
 SMALLER = "Use fewer or smaller dice."
 CAPPED = "Use fewer dice or a nearer target, or give each die an end, as in lowest(die, 100)."
@@ -229,38 +226,28 @@ def check_series(rolls: int, terms: int, sides: int = 1) -> None:
     check_work("This series", steps, way_out="Use fewer rolls, or highest_series to a low order.")
 
 
-def check_fraction(bits: float, way_out: str) -> None:
-    """For one long fraction, to be put in lowest terms."""
-    check_work("This value", 1, bits, bits, way_out)
+def check_fraction(bits: float, way_out: str, steps: float = 0, by: float = 0) -> None:
+    """For one long fraction, built up in so many steps and then put in lowest terms."""
+    check_work("This game", work(steps, bits, by) + work(1, bits, bits), way_out=way_out)
 
 
-def check_recursion(stages: int, bits: float, way_out: str) -> None:
-    """For a game worked backward, whose value grows by so many bits at each stage."""
-    length = stages * bits
-    check_work("This game", work(stages, length, bits) + work(1, length, length), way_out=way_out)
+def check_push(stop: int, least_gain: int, changes: int, bits: float) -> None:
+    """For `push_your_luck`, which visits each total below `stop`, and each change in the ways."""
+    totals, way_out = min(stop, MOST_STEPS), "Use a smaller roll, or a likelier bust."
+    check_fraction((totals // least_gain + 1) * bits, way_out, totals * (changes + 10), bits)
 
 
-def check_horizon(outcomes: int, moves: int, digits: int) -> None:
-    """For a search for each threshold's stretch of moves, by doubling and halving."""
-    stretches, bits = min(outcomes, moves), digits * log2(10)
-    probes = 2 + 2 * log2(1 + moves / stretches)
-    steps = stretches * probes * (100 + work(probes / 2, bits, bits))
-    check_work("This game", steps, way_out="Use a smaller roll, or fewer moves or digits.")
+def check_horizon(thresholds: int, moves: int, bits: float) -> None:
+    """For a search by doubling and halving for each threshold. A probe takes a rounded power."""
+    doublings, way_out = log2(2 + 2 * moves / thresholds), "Use fewer sides, moves or digits."
+    probe = 100 + work(doublings, bits, bits)
+    check_work("This game", 2 * thresholds * doublings * probe, way_out=way_out)
 
 
 def check_simulation(throws: int) -> None:
     """For games played with seeded dice."""
     if throws > MOST_THROWS:
         raise DiceError(f"This could take more than {MOST_THROWS:,} throws. Play fewer games.")
-
-
-def check_push(stop: int, gains: Sequence[int], bits: float) -> None:
-    """For `push_your_luck`, which visits each total below `stop`."""
-    totals = min(stop, MOST_STEPS + 1)
-    length = (totals // min(gains) + 1) * bits
-    held = min(totals, max(gains)) * length / MOST_BITS
-    steps = work(totals * len(gains), length, bits) * max(1, held) + work(1, length, length)
-    check_work("This game", steps, way_out="Use a smaller roll, or a likelier bust.")
 
 
 def check_states(states: int, branches: int) -> None:
@@ -274,35 +261,17 @@ def check_states(states: int, branches: int) -> None:
         )
 
 
-def check_held(bits: float) -> None:
-    """For the values of all a game's states together."""
-    if bits > 5 * MOST_BITS:
-        raise DiceError(f"This game's values are too large to hold exactly. {FEWER_STATES}")
+def loop_steps(choices: int, bits: float) -> tuple[float, float]:
+    """The steps for each term of a loop's equations, and for a change of plan to spread."""
+    rounds, product = 4 if choices else 1, work(1, bits, bits)
+    return rounds * (4 + product), choices**2 / 8 * product
 
 
-def check_values(lengths: Sequence[float], branches: Sequence[int], bits: float) -> None:
-    """For `solve`: each state's value has so many bits, and is found from so many branches."""
-    check_held(sum(lengths))
-    steps = work(1, sum(map(mul, lengths, branches)), bits) + work(1, max(lengths), max(lengths))
-    check_work("This game", steps, way_out=FEWER_STATES)
-
-
-class Meter:
-    """Adds up a job on a game, whose size is found out piece by piece."""
-
-    def __init__(self, job: str, trial: float) -> None:
-        self._job, self._trial, self._steps = job, trial, 0.0
-
-    def add(self, steps: float, share: float = 1) -> None:
-        """Count more steps. Past the `trial`, forecast the whole job from the `share` now done."""
-        self._steps += steps
-        if self._steps > self._trial:
-            check_work(self._job, self._steps / share, way_out=FEWER_STATES)
-
-
-def equation_work(steps: int, bits: float) -> float:
-    """For one equation of a loop. Even the shortest must be set up, solved and scored."""
-    return (steps + 10) * (4 + work(1, bits, bits))
+def check_game(job: str, numbers: int, bits: float, steps: float) -> None:
+    """For `solve` and `winnings`, which hold so many numbers of this mean length."""
+    if numbers * (bits + 1000) > 10 * MOST_BITS:
+        raise DiceError(f"{job} is too large to hold exactly. {FEWER_STATES}")
+    check_work(job, steps, way_out=FEWER_STATES)
 
 
 def _is_small(ways: Ways, dice: int) -> bool:

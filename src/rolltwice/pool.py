@@ -25,6 +25,8 @@ class Pool:
     Fraction(5, 162)
     """
 
+    _dice: dict[Any, int]
+
     def __init__(self, *dice: "NumericRoll | Pool | int") -> None:
         counts: dict[Any, int] = {}
         for die in dice:

@@ -33,7 +33,8 @@ def keep(groups: Groups, kept: int, scores: Mapping[int, int], highest: bool) ->
             if upper in ways:
                 above[kind] += ways[upper] << shift[upper]
                 below[kind] -= ways[upper]
-        for j, row in enumerate(_by_count(groups, *(above, below)[::sign], few)):
+        inside, outside = (above, below) if sign > 0 else (below, above)
+        for j, row in enumerate(_by_count(groups, inside, outside, few)):
             for face, side in (lower, sign), (upper, -sign):
                 if row and face is not None:
                     total += side * row << lift + sign * (few - j) * shift[face]

@@ -36,7 +36,7 @@ def deal(
     # A state is one number. Its digits are `shown`, `left`, and then the dice left of each kind.
     base = sum(n for _, n in groups) + 1
     places = [base**kind for kind in range(2, len(groups) + 2)]
-    states = defaultdict(type(start))
+    states: dict[int, Any] = defaultdict(type(start))
     states[sum([n * (place + base) for (_, n), place in zip(groups, places)])] = start
     choices = cache(_choices)
     for face in faces_of(groups):

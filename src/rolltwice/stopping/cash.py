@@ -10,7 +10,7 @@ from itertools import repeat
 from math import floor, log2, log10
 from random import Random
 
-from rolltwice import game_limits, limits
+from rolltwice import limits
 from rolltwice.answers import printable
 from rolltwice.checks import whole
 from rolltwice.counting.ways import tally
@@ -55,7 +55,7 @@ class RollOrCash(Game):
     @cached_property
     def _induction(self) -> Induction:
         way_out = "Use estimate()." if self.moves > SHORT_GAME else "Use a roll of fewer dice."
-        game_limits.check_fraction(self.moves * self._bits, way_out, self.moves, self._bits)
+        limits.check_fraction(self.moves * self._bits, way_out, self.moves, self._bits)
         return work_backward(self._cutoffs, range(1, self.moves), last=Fraction(0))
 
     def _horizon(self, places: int = 0) -> Horizon:
@@ -63,7 +63,7 @@ class RollOrCash(Game):
         # Past this many moves only the top outcome is kept, so the search ends there.
         reach = cutoffs.outcomes[-1] * cutoffs.total // (cutoffs.total - cutoffs.missed[-2]) + 1
         moves, bits = min(self.moves, reach), horizon.context.prec * log2(10)
-        game_limits.check_horizon(min(len(cutoffs.outcomes), moves), moves, bits)
+        limits.check_horizon(min(len(cutoffs.outcomes), moves), moves, bits)
         return horizon
 
     @cached_property
@@ -129,7 +129,7 @@ class RollOrCash(Game):
         if index == len(cutoffs.outcomes):
             return Fraction(0)
         miss = Fraction(cutoffs.missed[index], cutoffs.total)
-        game_limits.check_fraction(self.moves * log2(miss.denominator), "Use fewer moves.")
+        limits.check_fraction(self.moves * log2(miss.denominator), "Use fewer moves.")
         return printable(
             cutoffs.payoff(index, 0) * (self.moves - (1 - miss**self.moves) / (1 - miss))
         )
@@ -164,7 +164,7 @@ class RollOrCash(Game):
         turns = self.moves if self._can_gain else 0
         # The first threshold is the highest, so it bounds the average number of rolls.
         kept = cutoffs.total - cutoffs.missed[max(self._starts, default=0)]
-        game_limits.check_simulation(games * (1 + (turns and min(turns, cutoffs.total // kept))))
+        limits.check_simulation(games * (1 + (turns and min(turns, cutoffs.total // kept))))
 
         def play() -> int:
             for t, index in self._turns():

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import repeat
 from math import gcd, log2
 
-from rolltwice import game_limits
+from rolltwice import limits
 from rolltwice.answers import printable
 from rolltwice.checks import DiceError, Number, among, exact, whole
 from rolltwice.counting.ways import tally
@@ -48,7 +48,7 @@ def stop_once(roll: Roll, throws: int) -> StopOnce:
     """
     cutoffs, throws = Cutoffs(checked_roll(roll)), whole(throws, "The number of throws", least=1)
     bits = log2(cutoffs.total)
-    game_limits.check_fraction(throws * bits, "Use fewer throws.", throws, bits)
+    limits.check_fraction(throws * bits, "Use fewer throws.", throws, bits)
     value, scale, starts = work_backward(cutoffs, repeat(1, throws - 1), last=roll.mean())
     return StopOnce(roll, throws, Fraction(value, scale), starts)
 
@@ -84,7 +84,7 @@ def pay_to_reroll(roll: Roll, fee: Number) -> PayToReroll:
             "With a negative fee you are paid to throw for ever, so the game has no finite value. "
             "Use a fee of 0 or more."
         )
-    game_limits.check_fraction(log2(price.numerator + price.denominator), "Use a shorter fee.")
+    limits.check_fraction(log2(price.numerator + price.denominator), "Use a shorter fee.")
     outcomes, missed, total = cutoffs.outcomes, cutoffs.missed, cutoffs.total
     fees = price * total
 
@@ -143,7 +143,7 @@ def push_your_luck(roll: Roll, bust: Iterable[int]) -> PushYourLuck:
     # The ways seldom change from one gain to the next: on a plain die, only at the two ends.
     changes = tally((k // unit + i, n * (-1) ** i) for k, n in gains.items() for i in (0, 1))
     stop, least = -(-threshold // unit), min(changes)
-    game_limits.check_push(stop, least, len(changes), log2(total))
+    limits.check_push(stop, least, len(changes), log2(total))
     # `reach` is the chance of passing through a total, out of `scale`. A throw from there adds its
     # mean gain to the score, less its mean loss.
     scale = total ** -(-stop // least)

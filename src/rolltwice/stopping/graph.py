@@ -8,7 +8,7 @@ from math import lcm
 from operator import mul
 from typing import Any, NamedTuple
 
-from rolltwice import game_limits
+from rolltwice import limits
 from rolltwice.checks import DiceError, Number, exact, quoted
 from rolltwice.endless import Endless
 from rolltwice.roll import Roll, checked_roll
@@ -93,7 +93,7 @@ def explore(start: Hashable, moves: Moves) -> Graph:
         graph.after.append(tuple(after))
         graph.ways.append(ways)
         branches += len(after)
-        game_limits.check_states(len(numbers), branches)
+        limits.check_states(len(numbers), branches)
     return graph
 
 

@@ -12,7 +12,7 @@ from fractions import Fraction
 from math import floor, log2, log10
 from typing import NamedTuple
 
-from rolltwice import game_limits
+from rolltwice import limits
 from rolltwice.stopping.thresholds import Cutoffs
 
 GUARD_DIGITS = 25
@@ -104,7 +104,7 @@ class Horizon:
         missed, total = self.cutoffs.missed, self.cutoffs.total
         # No size foretells a near tie, so this one check cannot be made at the public call.
         moves = t - next(stretch.start for stretch in found if stretch.cutoff)
-        game_limits.check_fraction(moves * log2(total), "Use fewer moves.", moves, log2(total))
+        limits.check_fraction(moves * log2(total), "Use fewer moves.", moves, log2(total))
         value = Fraction(0)
         for stretch, end in zip(found, [*[later.start for later in found[1:]], t]):
             decay = Fraction(missed[stretch.cutoff], total) ** (end - stretch.start)

@@ -2,7 +2,7 @@
 
 from math import comb, gcd, log2
 
-from rolltwice import game_limits, limits
+from rolltwice import limits
 from rolltwice.stopping.equations import Links, Order, removals
 from rolltwice.stopping.graph import END, Graph, Option, is_loop
 
@@ -33,7 +33,7 @@ def checked_loops(graph: Graph, groups: list[list[int]]) -> dict[int, Order]:
             held += path[state] + shared
     mean, branches = held / len(path), sum(map(len, graph.after))
     steps += limits.work(branches, mean, widest) + limits.work(1, top := max(path) + shared, top)
-    game_limits.check_game("This game", 2 * len(path), mean, steps)
+    limits.check_game("This game", 2 * len(path), mean, steps)
     return orders
 
 
@@ -41,7 +41,7 @@ def checked_order(moves: dict[int, Option], bits: int) -> Order:
     """Check winnings with loops, whose equations have numbers so long, and give their order."""
     links = {state: moves.keys() & move.after for state, move in moves.items()}
     order, steps = _ordered(links, 0, bits := min(bits, limits.MOST_BITS), 0)
-    game_limits.check_game(WINNINGS, len(moves), bits, steps)
+    limits.check_game(WINNINGS, len(moves), bits, steps)
     return order
 
 
@@ -63,12 +63,12 @@ def check_totals(start: int, moves: dict[int, Option], bits: int) -> None:
             highs[there] = high = max(high, highs.get(there, high))
             paths = totals.get(there, 0) + totals[state]
             totals[there] = min(paths, (high - low) // unit + 1, mixtures)
-    game_limits.check_game(WINNINGS, sum(totals.values()), bits, steps)
+    limits.check_game(WINNINGS, sum(totals.values()), bits, steps)
 
 
 def _ordered(links: Links, choices: int, bits: float, steps: float) -> tuple[Order, float]:
     """The order for a loop's equations, and so many `steps` with theirs added."""
-    order, (each, spreading) = {}, game_limits.loop_steps(choices, bits)
+    order, (each, spreading) = {}, limits.loop_steps(choices, bits)
     for state, users, terms in removals(links):
         order[state], steps = users, steps + each * terms
         # Far past the limit, even finding the order would take too long.
