@@ -11,7 +11,8 @@ from enumeration import enumerated, rolls
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rolltwice import DiceError, Pool, Roll, chances, combine, d
+from rolltwice import DiceError, Pool, Roll, chances, combine, d, lowest
+from rolltwice.counting import cuts, hands
 
 dice = st.one_of(rolls(4), st.builds(d, st.integers(1, 5)))
 pools = st.lists(st.tuples(dice, st.integers(1, 2)), min_size=1, max_size=3).map(
@@ -69,6 +70,23 @@ def test_a_few_kept_from_many_different_dice():
     theirs = [icepool.Die(die.ways()) for die in dice]
     assert Pool(*dice).keep_lowest(1) == Roll(dict(icepool.lowest(*theirs).items()))
     assert Pool(*dice).keep_highest(1) == Roll(dict(icepool.highest(*theirs).items()))
+
+
+@pytest.mark.parametrize("kept", [1, 2, 4, 6, 7])
+@pytest.mark.parametrize("highest", [True, False])
+def test_cuts_agree_with_dealing(kept, highest):
+    groups = [({k - n: 1 + k * n % 4 for k in range(1, 4 + n)}, 1 + n % 3) for n in range(4)]
+    groups.append(({2: 1}, 1))
+    scores = {face: face * face % 7 - 3 for face in range(-2, 4)}
+    ranks = range(9 - kept, 9) if highest else range(1, kept + 1)
+    assert cuts.keep(groups, kept, scores, highest) == hands.keep(groups, ranks, scores)
+
+
+def test_one_end_of_many_dice_that_are_all_unlike():
+    dice = [Roll({k: n + k * k for k in range(1, 7)}) for n in range(40)]
+    pool = Pool(*dice)
+    assert pool.drop(lowest=1).mean() == pool.total().mean() - lowest(*dice).mean()
+    assert pool.keep_highest(25).mean() + pool.keep_lowest(15).mean() == pool.total().mean()
 
 
 def test_a_rule_sees_each_hand_once():
