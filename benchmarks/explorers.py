@@ -1,7 +1,12 @@
-"""How quickly the explorers answer: on the built site, and in JupyterLab beside `interact`."""
+"""How quickly the explorers answer: on the built site, and in JupyterLab beside `interact`.
+
+To time only some, name them: `python -m benchmarks.explorers calculator luck`.
+"""
 
 import json
+import sys
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 from statistics import median
 
@@ -85,9 +90,9 @@ def _repaints(box: Locator, name: str) -> tuple[list[float], list[float]]:
     return usual, extreme or usual
 
 
-def _site(browser: Browser, site: str) -> None:
+def _site(browser: Browser, site: str, names: Iterable[str] = ALL) -> None:
     headings("explorer", "median ms", "slowest extreme ms")
-    everything, waiting = [], dict.fromkeys(ALL)
+    everything, waiting = [], dict.fromkeys(names)
     page = browser.new_page()
     for path in sorted((chromium.BUILD / "html/chapters").glob("*.html")):
         html = path.read_text("utf-8")
@@ -130,3 +135,8 @@ def report() -> None:
     with site_and_browser() as (site, browser):
         _site(browser, site)
         _jupyter(browser)
+
+
+if __name__ == "__main__":
+    with site_and_browser() as (site, browser):
+        _site(browser, site, sys.argv[1:] or ALL)

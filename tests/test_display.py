@@ -10,6 +10,7 @@ from enumeration import rolls
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from tooltips import told
 
 from rolltwice import DiceError, compare, d
 from rolltwice.display import points, tables, words
@@ -88,7 +89,7 @@ def test_an_endless_roll_says_exactly_what_is_off_its_chart():
 
 def test_compare_answers_the_question_asked():
     def tips(**options):
-        rows = compare({"two": 2 @ d(2), "flat": 3}, **options).chart["datasets"]["dots"]
+        rows = told(compare({"two": 2 @ d(2), "flat": 3}, **options))
         return [row["is"] for row in rows if row["name"] == "two"]
 
     assert tips() == ["100%", "75% (3/4)", "25% (1/4)"]

@@ -179,7 +179,7 @@ def test_each_tread_of_the_thresholds_holds_only_its_own_moves():
     treads = view_of(explorers.thresholds).chart["datasets"]["treads"]
     for left in range(1, 100):
         (tread,) = (row for row in treads if row["from"] < left < row["to"])
-        assert tread["is"] == str(game.threshold(left))
+        assert tread["is"] == {"keep at least": str(game.threshold(left))}
 
 
 @pytest.mark.parametrize(("roll", "advice"), [("0", "such as 2d6"), ("d6-3", "max(0, …)")])

@@ -32,5 +32,6 @@ def traced(explorer, settings):
 
 
 def told(view):
-    """The rows of a chart that carry a tooltip."""
-    return [row for rows in view.chart["datasets"].values() for row in rows if "at" in row]
+    """The rows of a chart that carry a tooltip, with its words out from under their titles."""
+    rows = [row for rows in view.chart["datasets"].values() for row in rows if "at" in row]
+    return [row | {k: words for k in ("at", "is") for words in row[k].values()} for row in rows]

@@ -11,12 +11,11 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util import logging
 
-from rolltwice.display.charts import VEGA_LITE, Chart, svg
+from rolltwice.display.charts import VEGA_LITE, Chart, still
 from rolltwice.explorers import ALL
 from rolltwice.explorers.engine.explorer import MIME_TYPE
 from rolltwice_book.blocks import mime_bundles
 
-PHONE_WIDTH = 340
 logger = logging.getLogger(__name__)
 
 
@@ -71,14 +70,10 @@ def _card(chart: Chart) -> str:
     """As the script draws it, with the description as a caption in place of the title."""
     chart.pop("title", None)
     caption = escape(chart.pop("description")).splitlines()
-    # Drawn twice, because type shrunk to a phone's width could not be read.
-    clear = chart | {"background": "transparent"}
-    drawn = f'<div class="card-wide">{svg(clear)}</div>'
-    drawn += f'<div class="card-narrow">{svg(clear | {"width": PHONE_WIDTH})}</div>'
     return (
         f'<div class="roll-card"><div class="card-chart" role="img" '
         f'aria-label="Chart" data-chart="{escape(json.dumps(chart))}">'
-        f"{drawn}</div>"
+        f"{still(chart)}</div>"
         + "".join(f'<p class="card-caption mathjax_ignore">{line}</p>' for line in caption)
         + "</div>"
     )

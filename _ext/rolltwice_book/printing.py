@@ -20,7 +20,7 @@ NOT_ON_PAPER = "form, button, textarea, input, script, noscript, .screen-only, .
 
 def _flatten_explorers(article: Tag) -> None:
     for explorer in article.select(".explorer"):
-        kept = explorer.select(".explorer-title, .explorer-chart svg, .explorer-sentence")
+        kept = explorer.select(".explorer-title, .chart-wide svg, .explorer-sentence")
         explorer.clear()
         explorer.extend(kept)
         explorer.attrs = {"id": explorer["id"], "class": "printed-explorer mathjax_ignore"}

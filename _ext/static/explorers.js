@@ -20,17 +20,24 @@ const Charts = {
   const LONGEST_LINK = 7000;
   const TOO_LONG = "That is too much text for a link. Shorten it first.";
   const LOADING = "Loading Python…";
+  const UNWRITTEN = `roll-twice:unwritten:1:${location.pathname}`;
   let later, latest;
 
   function address(query, hash) {
     return new URL(`${location.pathname}${query && "?"}${query}${hash}`, location.href).href;
   }
 
+  function movedQueries() {
+    const moved = (panel) => panel.link || Object.keys(panel.defaults).some((k) => panel.settings[k] !== panel.defaults[k]);
+    return panels.filter(moved).map((panel) => panel.query());
+  }
+
   // The address is the links of all the explorers that have been moved, one after another.
   // One that is too long for that is kept with the page's entry in the history.
   function remember() {
-    const moved = (panel) => panel.link || Object.keys(panel.defaults).some((k) => panel.settings[k] !== panel.defaults[k]);
-    const queries = panels.filter(moved).map((panel) => panel.query());
+    clearTimeout(later);
+    later = undefined;
+    const queries = movedQueries();
     const overflow = queries.filter(({ length }) => length >= LONGEST_LINK / queries.length);
     const query = queries.filter((one) => !overflow.includes(one)).join("&");
     const atExplorer = latest && (!location.hash || location.hash.startsWith("#explorer-"));
@@ -38,18 +45,40 @@ const Charts = {
     const wanted = address(ours, atExplorer ? `#${latest.root.id}` : location.hash);
     if (wanted === location.href && String(overflow) === String(history.state?.overflow ?? [])) return;
     // Browsers ration changes of address, so each is checked again.
-    clearTimeout(later);
     later = setTimeout(remember, 1000);
     try {
       history.replaceState({ ...history.state, overflow }, "", wanted);
     } catch {}
   }
 
-  function changed(panel, dragging) {
+  // A change of address costs a browser as much as a repaint, so it waits for a pause.
+  function changed(panel) {
     latest = panel.cause ? panel : latest;
     clearTimeout(later);
-    if (dragging) later = setTimeout(remember, 300);
-    else remember();
+    later = setTimeout(remember, 300);
+  }
+
+  // If the reader leaves before that pause, the tab keeps what the address lacks.
+  addEventListener("pagehide", () => {
+    try {
+      if (later) sessionStorage.setItem(UNWRITTEN, JSON.stringify({ search: location.search, queries: movedQueries() }));
+      else sessionStorage.removeItem(UNWRITTEN);
+    } catch {}
+  });
+
+  function queriesToOpen() {
+    try {
+      const { search, queries } = JSON.parse(sessionStorage.getItem(UNWRITTEN));
+      const returning = performance.getEntriesByType("navigation")[0].type !== "navigate";
+      if (returning && search === location.search) {
+        later = setTimeout(remember);
+        return queries;
+      }
+    } catch {}
+    // A lone link's parameters may come in any order, as some sites sort them.
+    const several = new URLSearchParams(location.search).getAll("explorer").length > 1;
+    const queries = several ? location.search.slice(1).split(/&(?=explorer=)/) : [location.search.slice(1)];
+    return [...queries, ...(history.state?.overflow ?? [])];
   }
 
   async function share(panel) {
@@ -72,7 +101,7 @@ const Charts = {
       ask: (request) => Runtime.ask(request),
       charts: () => Runtime.charts(),
       prepare: () => Runtime.python(),
-      changed: (dragging) => changed(panel, dragging),
+      changed: () => changed(panel),
       waiting: LOADING,
       working: "Working…",
     });
@@ -81,10 +110,7 @@ const Charts = {
   });
 
   const linked = [];
-  // A lone link's parameters may come in any order, as some sites sort them.
-  const several = new URLSearchParams(location.search).getAll("explorer").length > 1;
-  const queries = several ? location.search.slice(1).split(/&(?=explorer=)/) : [location.search.slice(1)];
-  for (const query of [...queries, ...(history.state?.overflow ?? [])]) {
+  for (const query of queriesToOpen()) {
     const named = new URLSearchParams(query).get("explorer");
     const panel = named === null ? undefined : (panels.find(({ name }) => name === named) ?? panels.find(({ link }) => !link));
     panel?.open(query);

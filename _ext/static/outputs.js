@@ -58,7 +58,11 @@ function picture(box, svg, alt) {
 }
 
 // A chart with nothing that could listen to the page, load a file or make a link.
-const inert = (spec) => JSON.parse(JSON.stringify(spec, (key, value) => (["params", "url", "href"].includes(key) ? undefined : value)));
+function inert(spec) {
+  const constants = (params) => params.filter(({ name }) => name !== "cursor").map(({ name, value }) => ({ name, value }));
+  const kept = (key, value) => (key === "params" ? constants(value) : ["url", "href", "cursor"].includes(key) ? undefined : value);
+  return JSON.parse(JSON.stringify(spec, kept));
+}
 
 async function display(box, data) {
   const plain = String(data["text/plain"] ?? "");

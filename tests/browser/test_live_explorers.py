@@ -177,7 +177,7 @@ def test_a_computation_past_its_time_is_stopped(page, site):
 def test_a_page_opened_from_a_file_keeps_its_chart_and_says_why_it_is_still(page):
     box = opened(page, SITE.as_uri())
     expect(box).to_contain_text("make serve")
-    expect(box.locator(".explorer-chart svg")).to_be_visible()
+    expect(box.locator(".explorer-chart svg").first).to_be_visible()
 
 
 def test_charts_need_no_eval(page):

@@ -9,16 +9,15 @@ from typing import Any, NamedTuple
 
 from rolltwice.checks import DiceError, quoted
 from rolltwice.display import points
-from rolltwice.display.charts import VEGA_LITE, Axis, Chart, Trace, chart
+from rolltwice.display.charts import VEGA_LITE, Chart, chances
 from rolltwice.display.colours import SPARE, WAYS
 from rolltwice.display.tables import table, verbatim
-from rolltwice.display.words import amount, odds, rounded, span, spread
+from rolltwice.display.words import amount, odds, rounded, span, spread, unbroken
 from rolltwice.protocol import NumericRoll
 from rolltwice.roll import as_roll
 from rolltwice.stopping import Game
 
 MOST_ROWS = 24
-QUESTIONS = {"exactly": points.exactly, "at least": points.at_least, "at most": points.at_most}
 
 
 class Card(NamedTuple):
@@ -29,10 +28,11 @@ class Card(NamedTuple):
 
     def _repr_mimebundle_(self, **options: object) -> dict[str, Any]:
         # A title cannot wrap by itself. The book's pages show `description` as a caption instead.
-        rows = [row for line in self.lines for row in wrap(line, 90, break_long_words=False)]
+        lines = [*map(unbroken, self.lines)]
+        rows = [row for line in lines for row in wrap(line, 90, break_long_words=False)]
         title = {"text": rows, "orient": "bottom", "fontWeight": 400, "lineHeight": 18}
         height = self.chart["height"] + 18 * len(rows)
-        titled = self.chart | {"description": repr(self), "title": title, "height": height}
+        titled = self.chart | {"description": "\n".join(lines), "title": title, "height": height}
         bundle: dict[str, Any] = {VEGA_LITE: titled, "text/plain": repr(self)}
         # For viewers that cannot draw the chart. A browser's Python has no vl-convert, and no need.
         if find_spec("vl_convert"):
@@ -61,26 +61,22 @@ def compare(*rolls: NumericRoll | int | Mapping[str, NumericRoll | int], chance:
     question = str(chance).lower().replace("_", " ") or (
         "at least" if len(named) > 1 else "exactly"
     )
-    if question not in QUESTIONS:
+    if question not in points.QUESTIONS:
         raise DiceError(
             f'The chance must be "exactly", "at least" or "at most", not {quoted(chance)}.'
         )
-    starts, alone = points.bins(list(named.values())), len(named) == 1
-    spare, traces, lines = iter(SPARE), [], []
+    starts, lines = points.bins(list(named.values())), []
     for name, roll in named.items():
-        drawn, style = QUESTIONS[question](roll, starts), WAYS.get(name) or next(spare)
-        traces.append(
-            Trace(name, drawn, style, "bars" if alone and question == "exactly" else "line")
-        )
         said = [_moments(roll), *points.beyond(roll, starts)]
         lines += [f"{name}: {s[0].lower()}{s[1:]}" if name else s for s in said]
     if len(named) == 2:
         # The chart is worth having even if the two are too large to set against each other.
         with suppress(DiceError):
             lines.append(_duel(named))
-    up = points.chance_label(starts) if question == "exactly" else f"chance of {question} this"
-    picture = chart(Axis("result", "whole"), Axis(up, "percent", True), traces)
-    return Card(picture | {"height": 200 if alone else 280}, lines)
+    spare = iter(SPARE)
+    styled = {name: (roll, WAYS.get(name) or next(spare)) for name, roll in named.items()}
+    height = 200 if len(named) == 1 else 280
+    return Card(chances(styled, starts, question) | {"height": height}, lines)
 
 
 def _named(given: tuple[Any, ...]) -> dict[str, NumericRoll]:

@@ -73,3 +73,6 @@ def at_least(roll: NumericRoll, targets: Sequence[int]) -> Points:
 def at_most(roll: NumericRoll, targets: Sequence[int]) -> Points:
     """The chance of each target or less."""
     return [(k, roll.at_most(k)) for k in targets]
+
+
+QUESTIONS = {"exactly": exactly, "at least": at_least, "at most": at_most}

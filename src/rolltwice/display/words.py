@@ -12,16 +12,14 @@ SHORT = 10**9
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def _fraction(number: Any) -> Fraction:
-    """Any library's number, such as sympy's or numpy's, as a fraction."""
-    if isinstance(number, Fraction):
-        return number
-    if isinstance(number, Decimal):
-        return Fraction(number)
+def _ratio(number: Any) -> tuple[int, int]:
+    """Any library's number, such as sympy's or numpy's, as a numerator and a denominator."""
+    if isinstance(number, (int, Fraction, Decimal)):
+        return number.as_integer_ratio()
     if isinstance(number, Rational):
-        return Fraction(int(number.numerator), int(number.denominator))
+        return int(number.numerator), int(number.denominator)
     # As it prints, so that the float 0.69125 is a half, and not a hair under.
-    return Fraction(repr(float(number)))
+    return Decimal(repr(float(number))).as_integer_ratio()
 
 
 def rounded(number: Fraction | float, places: int = 4) -> str:
@@ -30,7 +28,10 @@ def rounded(number: Fraction | float, places: int = 4) -> str:
     >>> rounded(Fraction(69125, 10**5)), rounded(Fraction(-12345, 8), 2)
     ('0.6913', '−1,543.13')
     """
-    top, bottom = _fraction(number).as_integer_ratio()
+    return _rounded(*_ratio(number), places)
+
+
+def _rounded(top: int, bottom: int, places: int) -> str:
     units, part = divmod((2 * abs(top) * 10**places + bottom) // (2 * bottom), 10**places)
     sign = "−" if top < 0 and (units or part) else ""
     return f"{sign}{units:,}.{part:0{places}}" if places else f"{sign}{units:,}"
@@ -42,26 +43,31 @@ def decimal(number: Fraction | int, places: int = 4) -> str:
     >>> decimal(Fraction(553, 40)), decimal(Fraction(2, 3))
     ('13.825', '≈ 0.6667')
     """
-    text = rounded(number, places)
     # A float such as 0.1 is only near the decimal that it prints as.
-    exact = Fraction(number) if isinstance(number, float) else _fraction(number)
-    if 10**places % exact.denominator:
+    if isinstance(number, float) and 10**places % number.as_integer_ratio()[1]:
+        return f"≈ {rounded(number, places)}"
+    return _decimal(*_ratio(number), places)
+
+
+def _decimal(top: int, bottom: int, places: int) -> str:
+    text = _rounded(top, bottom, places)
+    if top * 10**places % bottom:
         return f"≈ {text}"
     return text.rstrip("0").rstrip(".") if places else text
 
 
-def percent(chance: Fraction, places: int = 2) -> str:
+def percent(chance: Fraction | float, places: int = 2) -> str:
     """A percentage, which never rounds a possibility to 0% or a risk to 100%.
 
     >>> percent(Fraction(51, 100)), percent(Fraction(1, 10**6))
     ('51%', 'under 0.01%')
     """
-    (top, bottom), steps = _fraction(chance).as_integer_ratio(), 100 * 10**places
+    (top, bottom), steps = _ratio(chance), 100 * 10**places
     if 0 < top * steps < bottom:
         return f"under {rounded(Fraction(100, steps), places)}%"
     if 0 < (bottom - top) * steps < bottom:
         return f"over {rounded(100 - Fraction(100, steps), places)}%"
-    return f"{decimal(Fraction(100 * top, bottom), places)}%"
+    return f"{_decimal(100 * top, bottom, places)}%"
 
 
 def scientific(number: Fraction) -> str:
@@ -101,6 +107,11 @@ def spread(variance: Fraction, places: int = 2) -> str:
     scale = 10 ** (places + 10)
     root = Fraction(isqrt(int(variance * scale**2)), scale)
     return decimal(root, places) if root**2 == variance else f"≈ {rounded(root, places)}"
+
+
+def unbroken(text: str) -> str:
+    """With no break of line between a number and the sign that it is rounded."""
+    return text.replace("≈ ", "≈\N{NO-BREAK SPACE}")
 
 
 def runs(numbers: Iterable[int]) -> str:

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 from rolltwice.display import charts
 from rolltwice.display.dice import die_svg
+from rolltwice.display.words import unbroken
 from rolltwice.explorers.engine.controls import Buttons, Control, Menu, Slider, Text
 from rolltwice.explorers.engine.view import Note, Table, View
 
@@ -22,8 +23,7 @@ def _tag(tag: str, inside: str | None = "", role_class: str = "", **attributes: 
 
 
 def _text(words: object) -> str:
-    """Escaped, with no break of line between a number and the sign that it is rounded."""
-    return escape(str(words)).replace("≈ ", "≈&nbsp;")
+    return escape(unbroken(str(words)))
 
 
 def _button(words: str, role_class: str = "", **attributes: object) -> str:
@@ -36,7 +36,7 @@ def _choices(choices: Sequence[tuple[str, Mapping[str, str]]], role_class: str) 
 
 
 def _note(note: Note) -> str:
-    inside = escape(note.text) + (note.mark and _tag("pre", escape(note.mark), tabindex="0"))
+    inside = _text(note.text) + (note.mark and _tag("pre", escape(note.mark), tabindex="0"))
     inside += _choices(note.actions, "offers")
     if note.python:
         address = f"playground.html#{urlencode({'v': 1, 'code': note.python})}"
@@ -127,7 +127,7 @@ def panel(
             if isinstance(control, Text):
                 row += _choices(list(control.examples.items()), "examples")
             rows += _tag("div", row, "control")
-    drawn = charts.svg(view.chart | {"background": "transparent"}) if view.chart else ""
+    drawn = charts.still(view.chart) if view.chart else ""
     height = f"height: {view.chart['height'] if view.chart else charts.HEIGHT}px"
     chart = _tag("div", drawn, "chart", style=height, role="img", aria_label=f"Chart: {title}")
     result = [_tag("div", chart + _tag("p", "", "veil"), "stage")]

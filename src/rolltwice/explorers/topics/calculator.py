@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 
 from rolltwice.checks import DiceError, whole
 from rolltwice.display import points
-from rolltwice.display.charts import Axis, Chart, Trace, chart
+from rolltwice.display.charts import chances
 from rolltwice.display.colours import SPARE, WAYS, Style
 from rolltwice.display.words import odds, span
 from rolltwice.explorers.engine import Menu, Note, Text, View, explorer
@@ -14,6 +14,7 @@ from rolltwice.explorers.topics.typed import read_as, refusal
 from rolltwice.limits import MOST_STEPS_IN_TEXT, budget
 from rolltwice.notation.reading import Reading, understand
 from rolltwice.notation.tools import TOOLS
+from rolltwice.protocol import NumericRoll
 from rolltwice.roll import Roll
 from rolltwice.rules import advantage, d, disadvantage
 
@@ -83,7 +84,8 @@ def _read_target(text: str, entries: Sequence[Entry]) -> int | None:
     return target
 
 
-def _styles(entries: Sequence[Entry]) -> list[Style]:
+@lru_cache(maxsize=4)
+def _styled(entries: tuple[Entry, ...]) -> dict[str, tuple[NumericRoll, Style]]:
     """The book's own colour for a way of rolling that has one, and otherwise a spare."""
     styles: list[Style] = []
     for entry in entries:
@@ -93,20 +95,7 @@ def _styles(entries: Sequence[Entry]) -> list[Style]:
         known |= {high: "advantage", low: "disadvantage", die: "plain"}
         own = [WAYS[known[entry.roll]]] if entry.roll in known else []
         styles.append(next(style for style in [*own, *SPARE] if style not in styles))
-    return styles
-
-
-def _chart(entries: Sequence[Entry], starts: range, question: str, target: int | None) -> Chart:
-    draw = {"exactly": points.exactly, "at-least": points.at_least, "at-most": points.at_most}
-    alone = question == "exactly" and len(entries) == 1
-    traces = [
-        Trace(entry.name, draw[question](entry.roll, starts), style, "bars" if alone else "line")
-        for entry, style in zip(entries, _styles(entries))
-    ]
-    title = f"chance of {QUESTIONS[question]} this"
-    title = points.chance_label(starts) if question == "exactly" else title
-    marker = target if target is not None and starts.start <= target < starts.stop else None
-    return chart(Axis("result", "whole"), Axis(title, "percent", True), traces, marker)
+    return {entry.name: (entry.roll, style) for entry, style in zip(entries, styles)}
 
 
 def _sentence(entries: Sequence[Entry], question: str, target: int | None) -> str:
@@ -142,11 +131,13 @@ def calculator(rolls: str, tool: str, question: str, target: str) -> View:
             goal = _read_target(target, entries)
         except DiceError as error:
             beside["target"] = [Note(str(error), problem=True)]
-        drawn = _chart(entries, tables.starts, question, goal)
+        starts = tables.starts
+        marker = goal if goal is not None and starts.start <= goal < starts.stop else None
+        drawn = chances(_styled(entries), starts, QUESTIONS[question], marker=marker)
         beyond = [
             f"{entry.name}. {' '.join(said)}"
             for entry in entries
-            if (said := points.beyond(entry.roll, tables.starts))
+            if (said := points.beyond(entry.roll, starts))
         ]
         shown = list(tables.for_page(question, goal))
     sentence = _sentence(entries, question, goal)

@@ -6,12 +6,7 @@ from rolltwice.asymptotics import expected_highest, highest_series
 from rolltwice.display.charts import Axis, Trace, chart
 from rolltwice.display.colours import ADVANTAGE, DISADVANTAGE, GUIDE, OTHER
 from rolltwice.display.words import amount, polynomial, scientific
-from rolltwice.explorers.engine import (
-    Menu,
-    Slider,
-    View,
-    explorer,
-)
+from rolltwice.explorers.engine import Menu, Slider, View, explorer
 
 SIZES = (2, 3, 4, 6, 8, 10, 12, 20, 30, 50, 100, 200, 500, 1000)
 COUNTS = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100, 200)

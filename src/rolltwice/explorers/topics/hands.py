@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from rolltwice.checks import DiceError, quoted
 from rolltwice.display import points
-from rolltwice.display.charts import Axis, Trace, chart
+from rolltwice.display.charts import chances
 from rolltwice.display.colours import OTHER
 from rolltwice.display.words import amount, odds
 from rolltwice.explorers.engine import Menu, Note, Slider, Text, View, explorer
@@ -45,11 +45,9 @@ def _typed_dice(text: str) -> list[tuple[int, int]]:
 def whole_hands(pool: str, question: str, target: int) -> View:
     groups, (words, ask) = _typed_dice(pool), QUESTIONS[question]
     roll = ask(Pool(*[d(sides).pool(n) for n, sides in groups]))
-    starts = points.bins([roll])
-    x, y = Axis(words.removeprefix("the "), "whole"), points.chance_label(starts)
-    bars = Trace(x.title, points.exactly(roll, starts), OTHER, "bars")
+    name = words.removeprefix("the ")
     return View(
-        chart(x, Axis(y, "percent", zero=True), [bars]),
+        chances({name: (roll, OTHER)}, points.bins([roll]), across=name),
         f"On average {words} is {amount(roll.mean())}. "
         f"It is {target} or more with chance {odds(roll.at_least(target))}.",
         beside={"pool": [Note(f"Read as: {', '.join(f'{n}d{sides}' for n, sides in groups)}.")]},

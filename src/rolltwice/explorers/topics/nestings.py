@@ -10,13 +10,7 @@ from rolltwice.display import points
 from rolltwice.display.charts import Axis, Trace, chart
 from rolltwice.display.colours import AD, ADVANTAGE, DA, DISADVANTAGE, GUIDE, OTHER, PLAIN, Style
 from rolltwice.display.words import amount, polynomial, rounded, runs
-from rolltwice.explorers.engine import (
-    Menu,
-    Slider,
-    Table,
-    View,
-    explorer,
-)
+from rolltwice.explorers.engine import Menu, Slider, Table, View, explorer
 from rolltwice.explorers.topics.common import SIDES, SUCCESS_AXIS, TARGET_AXIS
 
 LAYERS = {

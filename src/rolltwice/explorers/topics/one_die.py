@@ -7,18 +7,10 @@ from random import Random
 
 from rolltwice import Roll, d
 from rolltwice.display import points
-from rolltwice.display.charts import Axis, Chart, Trace, chart
+from rolltwice.display.charts import Axis, Chart, Trace, chances, chart
 from rolltwice.display.colours import GUIDE, OTHER, PLAIN, SECOND
 from rolltwice.display.words import amount, counted, decimal, odds, runs, spread
-from rolltwice.explorers.engine import (
-    Buttons,
-    Die,
-    Memory,
-    Menu,
-    Slider,
-    View,
-    explorer,
-)
+from rolltwice.explorers.engine import Buttons, Die, Memory, Menu, Slider, View, explorer
 from rolltwice.explorers.topics.common import SIDES
 
 THROWS = {"a": 1, "b": 10, "c": 100, "d": 1000}
@@ -90,12 +82,11 @@ def simulation(sides: int, weight: int, seed: int, show: str, throws: str, press
 )
 def dice_sums(dice: int, sides: int) -> View:
     total = dice @ d(sides)
-    starts, ways = points.bins([total]), total.ways()
+    ways = total.ways()
     most = max(ways.values())
     likeliest = [k for k, count in ways.items() if count == most]
-    traces = [Trace("total", points.exactly(total, starts), OTHER, "bars")]
     return View(
-        chart(Axis("total", "whole"), Axis(points.chance_label(starts), "percent", True), traces),
+        chances({"total": (total, OTHER)}, points.bins([total]), across="total"),
         f"{dice}d{sides} has mean {decimal(total.mean())} and standard deviation "
         f"{spread(total.variance())}. Likeliest: {runs(likeliest)}, "
         f"{'each ' * (len(likeliest) > 1)}with chance {odds(total.chance(likeliest[0]))}.",

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from rolltwice.checks import DiceError, quoted
 from rolltwice.display import points
-from rolltwice.display.charts import Axis, Trace, chart
+from rolltwice.display.charts import Axis, Trace, chances, chart
 from rolltwice.display.colours import OTHER, SECOND
 from rolltwice.display.words import amount, counted, decimal, span
 from rolltwice.explorers.engine import Note, Slider, Text, View, explorer
@@ -77,9 +77,8 @@ def hits_to_fell(roll: str, health: int) -> View:
         raise DiceError("This damage can be negative. To count that as 0, write max(0, …).")
     hits = throws_to_reach(damage, health)
     starts = points.bins([hits])
-    bars = Trace("hits", points.exactly(hits, starts), OTHER, "bars")
     return View(
-        chart(Axis("hits", "whole"), Axis(points.chance_label(starts), "percent", True), [bars]),
+        chances({"hits": (hits, OTHER)}, starts, across="hits"),
         f"To deal {counted(health, 'point')} takes {amount(hits.mean())} hits on average. Dividing "
         f"by the mean damage gives {decimal(health / damage.mean())}, and the last blow wastes "
         f"{decimal(hits.mean() * damage.mean() - health)} on average.",

@@ -1,7 +1,7 @@
 // One explorer, on the page or in Jupyter. Its one state is `settings`. The controls are drawn from
 // that, and Python turns it into everything else. There is no mathematics here.
 //
-// The host gives ask(request), charts(), changed(dragging), perhaps prepare(), and words for the
+// The host gives ask(request), charts(), changed(), perhaps prepare(), and words for the
 // first wait and for later ones: `waiting` and `working`. The root's data-result says how the result
 // on show stands to the settings: current, stale, refused, or unrelated (a link is still to open).
 
@@ -14,13 +14,12 @@ class ExplorerPanel {
     const { name, version, settings, caps } = JSON.parse(root.dataset.start);
     Object.assign(this, { root, host, name, version, settings, caps, defaults: settings });
     this.fields = [...root.querySelectorAll("form [name]")];
-    this.chart = new LiveChart(this.part("chart"), host.charts);
+    this.chart = new LiveChart(this.part("chart"), host.charts, true);
     this.written = new Map();
     root.querySelector("form").onsubmit = (event) => event.preventDefault();
     root.addEventListener("input", ({ target }) => {
       if (target.name) this.set({ [target.name]: this.read(target) }, target);
     });
-    root.addEventListener("change", () => host.changed(false));
     root.addEventListener("click", ({ target }) => {
       const { set, press } = target.dataset;
       if (set) this.set(JSON.parse(set), target);
@@ -62,7 +61,7 @@ class ExplorerPanel {
     this.part("link").hidden = true;
     this.showControls();
     if (this.root.dataset.result !== "unrelated") this.root.dataset.result = "stale";
-    this.host.changed(cause?.type === "range");
+    this.host.changed();
     return this.update();
   }
 
@@ -166,7 +165,7 @@ class ExplorerPanel {
     Object.assign(this, { settings, caps });
     this.part("veil").textContent = "Out of date";
     this.showControls();
-    this.host.changed(this.cause?.type === "range");
+    this.host.changed();
     this.disable(disabled);
     if (chart && this.cause?.dataset.press) this.throwDice();
     this.cause = undefined;
