@@ -87,6 +87,12 @@ def test_an_endless_roll_says_exactly_what_is_off_its_chart():
     assert len(rest) == 2 and sum(rest) + sum(p for _, p in points.exactly(duel, starts)) == 1
 
 
+def test_a_caption_keeps_a_number_with_its_sign():
+    card = compare(d(6))._repr_mimebundle_()
+    assert "≈\N{NO-BREAK SPACE}1.71" in card[VEGA_LITE]["description"]
+    assert "≈ 1.71" in card["text/plain"]
+
+
 def test_compare_answers_the_question_asked():
     def tips(**options):
         rows = told(compare({"two": 2 @ d(2), "flat": 3}, **options))

@@ -7,27 +7,14 @@ import re
 from fractions import Fraction
 
 import pytest
-from tooltips import says, told, traced
+from tooltips import says, told, traced, variations
 
 from rolltwice import advantage, d, disadvantage, explorers, parse
 from rolltwice.asymptotics import highest_series
 from rolltwice.display.points import middle
-from rolltwice.explorers.engine import Menu, Slider, Text
 from rolltwice.explorers.topics.loops import BOARDS
 from rolltwice.stopping import roll_or_cash, stop_once
 from rolltwice.waiting import throws_to_reach
-
-
-def variations(explorer):
-    """The defaults, then each option, example and end of a slider in turn."""
-    yield {}
-    for name, control in explorer.controls.items():
-        if isinstance(control, Slider):
-            yield from ({name: str(control.values[end])} for end in (0, -1))
-        elif isinstance(control, Menu):
-            yield from ({name: option} for option in control.options)
-        elif isinstance(control, Text):
-            yield from control.examples.values()
 
 
 @pytest.mark.parametrize("name", explorers.ALL)

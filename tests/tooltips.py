@@ -5,6 +5,7 @@ from fractions import Fraction
 from unittest.mock import patch
 
 from rolltwice.display import charts
+from rolltwice.explorers.engine import Menu, Slider, Text
 
 PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",")
 NUMBER = re.compile(r"(≈ |under |over )?(-?\d+\.?(\d*))(?: × 10(-?\d+))?(%?)(?: \((\S+)\))?")
@@ -22,6 +23,18 @@ def says(words, value):
     near = abs(shown) - half <= abs(value) < abs(shown) + half and shown * value >= 0
     true = {None: shown == value, "≈ ": near, "under ": value < shown, "over ": value > shown}
     return true[mark] and (fraction is None or Fraction(fraction) == value)
+
+
+def variations(explorer):
+    """The defaults, then each option, example and end of a slider in turn."""
+    yield {}
+    for name, control in explorer.controls.items():
+        if isinstance(control, Slider):
+            yield from ({name: str(control.values[end])} for end in (0, -1))
+        elif isinstance(control, Menu):
+            yield from ({name: option} for option in control.options)
+        elif isinstance(control, Text):
+            yield from control.examples.values()
 
 
 def traced(explorer, settings):

@@ -50,6 +50,19 @@ def test_both_explorers_outlast_a_reload_at_once_and_going_back(watched, site):
     assert_kept("13")
 
 
+def test_typing_outlasts_a_reload_before_the_address_has_it(watched, site):
+    watched.clock.install(time=0)
+    box = live(opened(watched, site, "calculator"))
+    watched.clock.pause_at(3600)
+    box.get_by_label("Target", exact=True).fill("9")
+    assert "target=9" not in watched.url
+    watched.reload()
+    watched.clock.resume()
+    assert_shows(find(watched, "calculator"), explorers.calculator, {"target": "9"})
+    expect(watched).to_have_url(re.compile("target=9"))
+    assert_shows(live(opened(watched, site, "calculator")), explorers.calculator, {})
+
+
 def test_a_game_outlasts_a_reload_a_press_while_loading_and_a_nudge(page, site, held):
     box = opened(page, site, "double_dice")
     press(box, "Roll", "Cash")

@@ -1,12 +1,13 @@
 """Each explorer on the page shows what CPython does, and nothing that is not so."""
 
+import json
 import re
 
 import chromium
 import pytest
 from book import SITE
 from playwright.sync_api import expect
-from tooltips import says, told, traced
+from tooltips import says, told, traced, variations
 
 from rolltwice import d, disadvantage, explorers
 from rolltwice.display.points import middle
@@ -30,6 +31,34 @@ HOVER_ALL = """(box) => [...box.querySelectorAll(".explorer-chart .role-mark > *
         const { name, x, y } = mark.__data__.datum;
         return [name, x, y, ...[...cells].map((cell) => cell.textContent).slice(-2)];
     })"""
+
+# Draws some charts in turn in one box, and each afresh in another, and gives what differs.
+SWAPPED_AND_FRESH = """async (text) => {
+    const chart = (trusted) => {
+        const box = document.body.appendChild(document.createElement("div"));
+        box.style.width = "600px";
+        return new LiveChart(box, Runtime.charts, trusted);
+    };
+    const looks = ["d", "x2", "y2", "fill", "stroke", "stroke-dasharray"];
+    const described = (mark) => {
+        const { e, f } = mark.getCTM(), told = mark.__data__?.tooltip;
+        const all = [mark.textContent, e, f, told, ...looks.map((k) => mark.getAttribute(k))];
+        return JSON.stringify(all);
+    };
+    const marks = ({ box }) => [...box.querySelectorAll("path, line, text")].map(described);
+    const swapped = chart(true), differences = [];
+    for (const spec of JSON.parse(text)) {
+        const last = swapped.view, fresh = chart(false);
+        await swapped.draw(spec);
+        if (swapped.view === last) await fresh.draw(spec);
+        await new Promise((resolve) => setTimeout(resolve));
+        const both = [marks(swapped), marks(fresh)];
+        const odd = both.flatMap((own, i) => own.filter((mark) => !both[1 - i].includes(mark)));
+        if (fresh.view) differences.push(odd);
+        fresh.box.remove();
+    }
+    return differences;
+}"""
 
 
 def move(box, control, setting):
@@ -82,6 +111,16 @@ def test_every_control_and_tooltip_gives_cpythons_answer(watched, site, name):
             settings[key] = move(box, control, settings[key])
             settings = dict(assert_shows(box, explorer, settings).settings)
         assert_tooltips_are_true(box, explorer, settings)
+
+
+@pytest.mark.parametrize("name", ["calculator", "double_dice", "mechanics", "whole_hands"])
+def test_a_chart_that_is_swapped_is_as_if_drawn_afresh(watched, site, name):
+    explorer = explorers.ALL[name]
+    # Vega's fitting can differ by a pixel with what it drew before.
+    unfitted = {"autosize": "none", "padding": 60}
+    charts = [explorer.view(settings).chart | unfitted for settings in variations(explorer)]
+    watched.goto(f"{site}/chapters/sources.html")
+    assert watched.evaluate(SWAPPED_AND_FRESH, json.dumps(charts)) == [[]] * (len(charts) - 1)
 
 
 def test_both_ends_of_each_step_give_its_threshold(watched, site):

@@ -161,8 +161,6 @@ def chart(x: Axis, y: Axis, traces: Sequence[Trace], marker: float | None = None
     for trace in traces:
         for dataset, rows in _rows(trace, x, y).items():
             data[dataset] += rows
-    data = {dataset: rows for dataset, rows in data.items() if rows}
-    # Kept even when empty, so that the marker can come and go without a compile.
     data["marker"] = [] if marker is None else [{"x": float(marker)}]
 
     traces = [one for one in traces if one.points]
@@ -199,11 +197,11 @@ def chart(x: Axis, y: Axis, traces: Sequence[Trace], marker: float | None = None
         "autosize": {"type": "fit", "contains": "padding", "resize": True},
         "background": "white",
         "params": [{"name": name, "value": value} for name, value in params.items()],
-        "datasets": data,
+        "datasets": {name: rows for name, rows in data.items() if rows},
         "layer": [
             {"data": {"name": name}, "mark": mark, "encoding": encodings[name]}
             for name, mark in MARKS.items()
-            if name in data
+            if data[name]
         ],
         "config": {
             "aria": False,

@@ -3,7 +3,7 @@
 class LiveChart {
   // `trusted` says that the charts are the package's own, and not made by a reader's cell.
   constructor(box, load, trusted = false) {
-    Object.assign(this, { box, load, trusted, swapped: {}, queue: Promise.resolve() });
+    Object.assign(this, { box, load, trusted, queue: Promise.resolve() });
     const resized = () => box.clientWidth && this.width !== box.clientWidth;
     new ResizeObserver(() => this.view && resized() && this.draw(this.spec)).observe(box);
   }
@@ -17,19 +17,22 @@ class LiveChart {
 
   async paint() {
     await this.load();
+    // A tooltip left open would speak of the last chart.
+    if (this.view && this.box.matches(":hover")) this.view.tooltip()();
     // A reader's own cell can make a chart, and `usermeta` would override the options below.
     const { datasets = {}, params = [], usermeta, ...rest } = this.spec;
     this.width = this.box.clientWidth || rest.width;
     const frame = { ...rest, width: this.width, background: "transparent" };
     const key = JSON.stringify(frame);
-    const swap = (kind, name, value) => {
-      const text = JSON.stringify(value);
-      if (key === this.key && text !== this.swapped[name]) this.view[kind](name, JSON.parse(text));
-      this.swapped[name] = text;
-    };
-    for (const name in datasets) swap("data", name, datasets[name]);
-    for (const { name, value } of params) swap("signal", name, value);
-    if (key === this.key) return this.view.runAsync();
+    const before = this.texts;
+    const values = [...Object.entries(datasets), ...params.map(({ name, value }) => [name, value])];
+    this.texts = Object.fromEntries(values.map(([name, value]) => [name, JSON.stringify(value)]));
+    if (key === this.key) {
+      const changed = Object.keys(this.texts).filter((name) => this.texts[name] !== before[name]);
+      for (const name of changed) this.view[name in datasets ? "data" : "signal"](name, JSON.parse(this.texts[name]));
+      // Only "enter" measures a legend's entries again.
+      return this.view.runAsync(changed.includes("names") ? "enter" : undefined);
+    }
     this.key = undefined;
     // The old chart stays until the new one is whole.
     const holder = document.createElement("div");

@@ -15,7 +15,7 @@ class ExplorerPanel {
     Object.assign(this, { root, host, name, version, settings, caps, defaults: settings });
     this.fields = [...root.querySelectorAll("form [name]")];
     this.chart = new LiveChart(this.part("chart"), host.charts, true);
-    this.written = new Map();
+    this.written = new WeakMap();
     root.querySelector("form").onsubmit = (event) => event.preventDefault();
     root.addEventListener("input", ({ target }) => {
       if (target.name) this.set({ [target.name]: this.read(target) }, target);
@@ -174,18 +174,27 @@ class ExplorerPanel {
 
   fill(parts, wanted) {
     for (const place of this.root.querySelectorAll("[data-part]")) {
-      const name = place.dataset.part;
-      const html = parts[name] ?? "";
-      if (!wanted(name) || this.written.get(name) === html) continue;
+      if (!wanted(place.dataset.part)) continue;
       const summaries = () => [...place.querySelectorAll("summary")];
       const open = summaries().map((summary) => summary.parentNode.open);
       const focused = place.contains(document.activeElement);
-      // Python has escaped all the text in it.
-      place.innerHTML = html;
-      this.written.set(name, html);
+      this.write(place, parts[place.dataset.part] ?? "");
       summaries().forEach((summary, index) => (summary.parentNode.open = open[index]));
-      if (focused) place.parentNode.querySelector("[name]")?.focus({ preventScroll: true });
+      if (focused && !place.contains(document.activeElement)) place.parentNode.querySelector("[name]")?.focus({ preventScroll: true });
     }
+  }
+
+  // Replaces only the pieces that differ, since a table is slow to lay out. Python has escaped all the text.
+  write(place, html) {
+    const pieces = [...Object.assign(document.createElement("template"), { innerHTML: html }).content.childNodes];
+    pieces.forEach((piece, index) => {
+      const [old, source] = [place.childNodes[index], piece.outerHTML ?? piece.data];
+      if (this.written.get(old) === source) return;
+      this.written.set(piece, source);
+      if (old) old.replaceWith(piece);
+      else place.append(piece);
+    });
+    while (place.childNodes.length > pieces.length) place.lastChild.remove();
   }
 
   disable(letters) {
