@@ -50,14 +50,14 @@ def test_both_explorers_outlast_a_reload_at_once_and_going_back(watched, site):
     assert_kept("13")
 
 
-def test_typing_outlasts_a_reload_before_the_address_has_it(watched, site):
-    watched.clock.install(time=0)
-    box = live(opened(watched, site, "calculator"))
-    watched.clock.pause_at(3600)
-    box.get_by_label("Target", exact=True).fill("9")
-    assert "target=9" not in watched.url
-    watched.reload()
-    watched.clock.resume()
+@pytest.mark.parametrize("leave", ["location.reload()", "location.href = 'sources.html'"])
+def test_typing_outlasts_leaving_before_the_address_has_it(watched, site, leave):
+    field = live(opened(watched, site, "calculator")).get_by_label("Target", exact=True)
+    typing = "f.value = 9; f.dispatchEvent(new Event('input', { bubbles: true }))"
+    with watched.expect_navigation():
+        field.evaluate(f"(f) => {{ {typing}; {leave} }}")
+    if "sources" in leave:
+        watched.go_back()
     assert_shows(find(watched, "calculator"), explorers.calculator, {"target": "9"})
     expect(watched).to_have_url(re.compile("target=9"))
     assert_shows(live(opened(watched, site, "calculator")), explorers.calculator, {})
