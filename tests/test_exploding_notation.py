@@ -127,6 +127,7 @@ def test_the_reading_says_which_it_is():
         ("4d6!dh1", "no exact method"),
         ("1d6!*1d6!", "cannot be multiplied"),
         ("1d6!+2>=8", "more than one way"),
+        ("4dFp1+(d3)d4*d%!>3", "more than one way"),
         ("1d6!=3", "more than one way"),
     ],
 )

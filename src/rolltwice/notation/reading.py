@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from rolltwice.checks import DiceError, quoted
-from rolltwice.limits import MOST_CHARACTERS
+from rolltwice.limits import MOST_CHARACTERS, MOST_STEPS_IN_TEXT, budget
 from rolltwice.notation.advice import LOOSE_WORDS, RULE_WORDS, Refusal, Unclear
 from rolltwice.notation.dice import Exact
 from rolltwice.notation.meaning import Node
@@ -130,11 +130,20 @@ def _result(node: Node) -> Exact | DiceError:
         return error
 
 
+def _same(a: Exact | DiceError, b: Exact | DiceError) -> bool:
+    """Rolls without end can be slow to compare, so try their means first, and give up in time."""
+    if a is b or isinstance(a, DiceError) or isinstance(b, DiceError):
+        return a is b
+    with suppress(DiceError), budget(MOST_STEPS_IN_TEXT):
+        return a.mean() == b.mean() and a == b
+    return False
+
+
 def _results(readers: list[Reader]) -> list[tuple[Exact | DiceError, list[Reader]]]:
     """Each different result, with the readings that give it."""
     results: list[tuple[Exact | DiceError, list[Reader]]] = []
     for reader in readers:
-        same = next((group for roll, group in results if roll == _result(reader.node)), None)
+        same = next((group for roll, group in results if _same(roll, _result(reader.node))), None)
         if same is None:
             results.append((_result(reader.node), same := []))
         same.append(reader)
@@ -163,7 +172,7 @@ def _read_back(text: str, key: str, roll: Exact | DiceError) -> Reading | None:
     """The text's reading, if it gives this roll both with the tool and without."""
     with suppress(Refusal, DiceError):
         readings = [_agreed(take_apart(text, tool)) for tool in dict.fromkeys([key, ""])]
-        if len(text) <= MOST_CHARACTERS and all(one.roll == roll for one in readings):
+        if len(text) <= MOST_CHARACTERS and all(_same(one.roll, roll) for one in readings):
             return readings[0]
     return None
 
