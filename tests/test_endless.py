@@ -194,6 +194,8 @@ def test_far_targets():
     assert (-wait).chance(-9000) == Fraction(5**8999, 6**9000)
     assert (10**9 * ace + 1).at_least(7 * 10**9 + 2) == Fraction(5, 36)
     assert (10**30 * ace).median() == 3 * 10**30
+    wide, narrow = ((n * ace).keep_highest(15, of=30) for n in (10**9, 1))
+    assert wide.at_most(40 * 10**9 + 1) == narrow.at_most(40)
     assert (ace - ace).at_least(6007) == Fraction(3, 7) / 6**1001
     assert (ace - wait).clipped(-900, -890) == lowest((ace - wait).clipped(-900, 0), -890)
 
@@ -220,7 +222,7 @@ def test_a_refusal_comes_before_any_work(monkeypatch):
         (pool + eager.keep_highest(3, of=5)).variance,
         (pool + eager.keep_highest(3, of=6)).mean,
         (10_000 @ ace).median,
-        lambda: sixes.sample(1),
+        lambda: sixes.sample(100, seed=1),
         lambda: abs(pool - pool),
         lambda: pool // 10**6,
     ]:
@@ -314,6 +316,11 @@ def test_waits_on_loaded_dice_against_linear_algebra(seed):
         assert (ours.mean(), ours.variance(), ours.at_least(8)) == by_linear_algebra(
             die, start, step
         )
+
+
+def test_a_wait_for_a_far_total_on_widely_spaced_faces():
+    assert throws_to_reach(10**9 * d(6) + 1, 20 * 10**9) == throws_to_reach(d(6), 20)
+    assert throws_to_reach(d(2) + 10**9, 2 * 10**9 + 4) == Roll({2: 1, 3: 3})
 
 
 def test_waits_on_dice_that_explode():

@@ -5,10 +5,10 @@ from math import gcd, inf
 from rolltwice.checks import DiceError
 from rolltwice.counting import sums
 from rolltwice.counting.sizes import Size, sets_of
-from rolltwice.counting.ways import Ways, bits_of, is_fair, tally
-from rolltwice.limits import CAPPED, MOST_BITS, MOST_NESTED, MOST_OUTCOMES, check_work, work
+from rolltwice.counting.ways import Ways, bits_of, gaps, grid, is_fair, tally
+from rolltwice.limits import CAPPED, MOST_BITS, MOST_OUTCOMES, PACKING, check_work, work
 
-MOST_PARTS = 5_000
+MOST_PARTS, MOST_NESTED = 5_000, 60
 
 
 def check_endless(steps: float = 0, parts: int = 1, depth: int = 1) -> None:
@@ -28,8 +28,8 @@ def along(terms: int, passes: float, bits: float, by: float = 0) -> float:
 
 
 def steps_to_add(size: Size) -> float:
-    """For a product of polynomials, of which long ones are packed into huge numbers."""
-    return along(size.terms, min(size.terms, 80), size.bits, size.bits / 10)
+    """For a product of polynomials. Long ones are packed into huge numbers."""
+    return along(size.terms, min(size.terms, 2 * PACKING), size.bits, size.bits / 10)
 
 
 def steps_to_make(size: Size, passes: float) -> float:
@@ -61,7 +61,7 @@ def steps_to_keep(size: Size, dice: list[tuple[Size, int]], kept: int, depth: in
     faces, states = size.terms // (1 if size.tails else kept) + 1, sets_of(dice, depth - 1) + 1
     bits = size.head + size.span * sum([n * die.growth for die, n in dice])
     capped = along(faces, len(dice) * states, bits * (kept * faces / 8 if kept > 1 else 1), bits)
-    return capped + steps_to_make(size, 2 * size.rates)
+    return capped + steps_to_make(size, 4 * size.rates)
 
 
 def steps_for_mean(pool: Size, lowest: Size, sets: int, dice: int) -> float:
@@ -80,7 +80,8 @@ def check_explosions(ways: Ways, goes: Ways, times: int) -> None:
 
 def check_reach(ways: Ways, target: int) -> None:
     """For following a running total, throw by throw, up to a target."""
-    throws, faces = target // min(ways) + 1, 2 if is_fair(ways) else min(len(ways), target)
-    bits = bits_of(ways)
-    steps = along(target // gcd(*ways), throws * faces / 2, throws * bits / 2, bits)
+    throws, points, bits = target // min(ways) + 1, grid(ways), bits_of(ways)
+    totals = min(target // points.step, throws * gaps(points)) + 1
+    faces = 2 if is_fair(ways) else min(gaps(points) + 1, totals, max(len(ways), 2 * PACKING))
+    steps = along(max(totals, throws), throws * faces / 2, throws * bits / 2, bits)
     check_work("This wait", steps, way_out="Use a smaller target.")

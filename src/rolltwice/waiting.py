@@ -2,14 +2,13 @@
 
 from collections.abc import Collection, Sequence
 from itertools import combinations, pairwise
-from math import gcd
 from typing import Any
 
 from rolltwice import endless_limits, limits
 from rolltwice.checks import DiceError, quoted, whole
 from rolltwice.counting import polynomial, ratios
 from rolltwice.counting.ratios import Ratio
-from rolltwice.counting.ways import coefficients, lay_out
+from rolltwice.counting.ways import coefficients, grid, lay_out
 from rolltwice.endless import Endless
 from rolltwice.endless.recipes import Mixed, Plain, Recipe
 from rolltwice.endless.roll import made, ways_of, worked_out
@@ -85,14 +84,14 @@ def throws_to_reach(die: Roll | Endless, target: int) -> Any:
     misses = ways.pop(0, 0)
     hits = sum(ways.values())
     endless_limits.check_reach(ways, target)
-    # short[n] counts the runs of n throws, none of them 0, that stay short of the target. After n
-    # throws, the row counts those that come to at most each total, from the least possible up.
-    step = gcd(*ways)
-    useful = coefficients({k: ways[k] for k in ways if k < target or k == min(ways)}, step)
-    row, short = [1] * -(-target // step), []
-    while row:
-        short.append(row[-1])
-        row = polynomial.product(row, useful)[: max(len(row) - min(ways) // step, 0)]
+    # short[n] counts the runs of n throws, none of them 0, that stay short of the target. The row
+    # counts them by their totals, from the least possible up.
+    least, step, row, short = min(ways), grid(ways).step, [1], []
+    useful = coefficients({k: n for k, n in ways.items() if k < target or k == least}, step)
+    for room in range(target, 0, -least):
+        row = row[: -(-room // step)]
+        short.append(sum(row))
+        row = polynomial.product(row, useful)
     needed, later = [], 1
     for after, before in pairwise([0, *reversed(short)]):
         needed.append((before * hits - after) * later)
@@ -101,9 +100,8 @@ def throws_to_reach(die: Roll | Endless, target: int) -> Any:
     if not misses:
         return Roll.from_ways(counts)
     # Each of those throws comes after its own wait, through any number of misses.
-    return made(
-        Plain(ratios.mixed((w, _waiting(hits, misses, n)) for n, w in counts.items())), Roll
-    )
+    waits = [(count, _waiting(hits, misses, n)) for n, count in counts.items()]
+    return made(Plain(ratios.mixed(waits)), Roll)
 
 
 def throws_to_see_all(die: Roll) -> Any:

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache
-from itertools import accumulate, chain, product, repeat
+from itertools import accumulate, product, repeat
 from math import comb, gcd, lcm, prod
 from operator import mul, sub
 
@@ -40,7 +40,7 @@ def keep(dice: Dice, kept: Flags) -> Ratio:
     # A tail with one rate is one stretch again and again, ever fainter, as an exploding die's is.
     rates = max(sum((len(f) - 1) * e for f, e in die.bottom.items()) for die, _ in dice)
     if sum(kept) > 1 and rates == 1:
-        return _in_rounds(dice, kept, _start(dice) + 1, lcm(*map(roots.period, up)))
+        return _in_rounds(dice, kept, _grid(dice)[1] + 1, lcm(*map(roots.period, up)))
     return _fitted(dice, kept)
 
 
@@ -57,8 +57,7 @@ def mean(dice: Dice, kept: Flags) -> Fraction:
         row = [*map(sub, row[1:], row)]
     sets = [counts for counts in _sets(dice) if weights[sum(counts)]]
     bottoms = [ratios.times({0: 1}, _together(dice, counts)) for counts in sets]
-    low, start = min([min(die.top) for die, _ in dice]), _start(dice)
-    step = gcd(*[k - low for die, _ in dice for k in die.top], *chain(*bottoms))
+    low, start, step = _grid(dice)
     points = range(low, start + max(map(max, bottoms)) + 1, step)
     tables = [series.clipped(die, low, points[-1]) for die, _ in dice]
     reaching = [[*accumulate(map(ways.get, points[::-1], repeat(0)))][::-1] for ways in tables]
@@ -87,10 +86,12 @@ def _finite(dice: Groups, kept: Flags) -> Ways:
     return hands.keep(dice, places, {face: face for face in faces_of(dice)})
 
 
-def _start(dice: Dice) -> int:
-    """Past this outcome, the chances of every die follow their recurrence."""
-    lasts = [max(die.top) - ratios.degree(die.bottom) for die, _ in dice]
-    return max(*lasts, min([min(die.top) for die, _ in dice]))
+def _grid(dice: Dice) -> tuple[int, int, int]:
+    """The lowest outcome, the last before all follow their recurrences, and the step between."""
+    low = min([min(die.top) for die, _ in dice])
+    start = max([low] + [max(die.top) - ratios.degree(die.bottom) for die, _ in dice])
+    periods = [roots.period(f) for die, _ in dice for f in die.bottom]
+    return low, start, gcd(*[k - low for die, _ in dice for k in die.top], *periods)
 
 
 def _gains(kept: Flags) -> list[int]:
@@ -165,8 +166,8 @@ def _fitted(dice: Dice, kept: Flags) -> Ratio:
         if gain := gains[sum(counts)]:
             stages[gain] |= Counter(ratios.scaled(Ratio({}, _together(dice, counts)), gain).bottom)
     bottom = dict(sum(stages.values(), Counter()))
-    low, last = min(min(die.top) for die, _ in dice), (_start(dice) + 1) * sum(kept)
-    last += ratios.degree(bottom)
-    capped = [(series.clipped(die, low, last + 1 - low * (sum(kept) - 1)), n) for die, n in dice]
+    low, start, step = _grid(dice)
+    last = (start + step) * sum(kept) + ratios.degree(bottom)
+    capped = [(series.clipped(die, low, last + step - low * (sum(kept) - 1)), n) for die, n in dice]
     top = ratios.times({k: c for k, c in _finite(capped, kept).items() if k <= last}, bottom)
     return Ratio(ratios.smallest({k: c for k, c in top.items() if k <= last}), bottom)

@@ -92,15 +92,12 @@ def product(first: Polynomial, terms: Terms) -> Polynomial:
     if len(terms) <= MANY_TERMS or len(first) <= MANY_TERMS:
         return plus({}, first, terms)
     total: Polynomial = {}
-    for sign, part in _by_sign(first.items()):
-        for other_sign, other in _by_sign(terms):
+    for sign, other_sign in (1, 1), (1, -1), (-1, 1), (-1, -1):
+        part = {k: sign * c for k, c in sorted(first.items()) if sign * c > 0}
+        other = {k: other_sign * c for k, c in sorted(terms) if other_sign * c > 0}
+        if part and other:
             total = plus(total, sums.add(part, other), [(0, sign * other_sign)])
     return total
-
-
-def _by_sign(terms: Terms) -> list[tuple[int, Polynomial]]:
-    parts = [(sign, {k: sign * c for k, c in sorted(terms) if sign * c > 0}) for sign in (1, -1)]
-    return [(sign, part) for sign, part in parts if part]
 
 
 def times(polynomial: Polynomial, factors: Factors) -> Polynomial:

@@ -1,6 +1,7 @@
 """How large a generating function will be, from the sizes of its parts and without making it."""
 
 from collections.abc import Sequence
+from itertools import islice, product
 from math import comb, gcd, lcm, log2, prod
 from typing import NamedTuple
 
@@ -47,10 +48,10 @@ class Size:
     def parting_bits(self) -> float:
         """The bits that parting the tails adds: each rate on one side meets each on the other."""
         bits = 0.0
-        for a, m in self.down.items():
-            for b, n in self.up.items():
-                each = (a.bits * b.period - b.bits * a.period) / gcd(a.period, b.period)
-                bits += each * (m + n - 1) * (a.rates + 1) / 2 * (b.rates + 1) / 2
+        # A hundred thousand pairs already put it out of reach.
+        for (a, m), (b, n) in islice(product(self.down.items(), self.up.items()), 100_000):
+            each = (a.bits * b.period - b.bits * a.period) / gcd(a.period, b.period)
+            bits += each * (m + n - 1) * (a.rates + a.order) / 2 * (b.rates + b.order) / 2
         return bits
 
 
@@ -58,8 +59,9 @@ def of(ratio: Ratio) -> Size:
     """For a generating function that is already made."""
     (down, up), low, tails = sides(ratio.bottom), min(ratio.top), {}
     for f, exponent in ratio.bottom.items():
-        period, order, bits = roots.period(f), roots.order(f), log2(f[0][1])
-        tails[Tail(period, order, order, bits / order, bits / abs(f[-1][0]), f)] = exponent
+        period, order = roots.period(f), roots.order(f)
+        growth = max([log2(f[0][1] // gcd(f[0][1], c)) / abs(k) for k, c in f[1:]])
+        tails[Tail(period, order, order, abs(period) * growth, growth, f)] = exponent
     first, head = low + degree(down), max(ratio.top.values()).bit_length()
     stride = gcd(*[k - low for k in ratio.top], *[tail.period for tail in tails])
     return Size(first, max(first, max(ratio.top) - degree(up)), stride, head, tails)

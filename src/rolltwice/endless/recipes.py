@@ -8,7 +8,7 @@ from bisect import bisect_right
 from collections.abc import Collection, Sequence
 from fractions import Fraction
 from functools import cached_property, reduce
-from math import inf, log, sqrt
+from math import ceil, inf, log, sqrt
 from operator import mul
 
 from rolltwice import endless_limits as limits
@@ -254,18 +254,19 @@ class Kept(Recipe):
         if self.floor == -inf:
             return None
         # A kept die that reaches the cap takes the total to `high`, whatever the others show.
-        floor = int(self.floor)
-        return Clipped(capped(floor, max(high - floor * (len(self.ranks) - 1), floor)), low, high)
+        floor, stride = int(self.floor), self.size.stride or 1
+        strides = max(high - floor * len(self.ranks), 0) // stride + 1
+        return Clipped(capped(floor, floor + strides * stride), low, high)
 
     def pools(self) -> list["Kept"]:
         return [self]
 
     def unranked(self) -> Recipe:
-        any_die = Mixed([(n, die.unranked()) for die, n in self.dice.items()])
+        one, kept = Mixed([(n, die.unranked()) for die, n in self.dice.items()]), len(self.ranks)
         # In a tail that fades geometrically, the top 1/e of the dice lie one deviation higher.
-        lift = log(self.count / (self.count - self.ranks[0] + 1)) * sqrt(any_die.variance())
-        shift = Plain(Ratio({round(len(self.ranks) * lift): 1}, {}))
-        return Sum([(any_die, 1, len(self.ranks)), (shift, 1, 1)])
+        deviation, lift = sqrt(one.variance()), log(self.count / (self.count - self.ranks[0] + 1))
+        mean = round(kept * one.mean()) + round(kept * lift * deviation)
+        return Plain(Ratio({mean + side * ceil(deviation * sqrt(kept)): 1 for side in (-1, 1)}, {}))
 
     def mean(self) -> Fraction:
         return super().mean() if self.floor == -inf else keep_ratios.mean(*self._pool())
