@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 
-from rolltwice import DiceError, Endless, Roll, d, highest, parse
+from rolltwice import DiceError, Endless, Roll, combine, d, highest, parse
 from rolltwice.notation import read
 
 ACE = d(6).explode()
@@ -26,11 +26,20 @@ ACE = d(6).explode()
         ),
         (ACE - ACE + 2, "1d6!-1d6!+2"),
         (ACE // 2, "1d6!/2"),
+        (2 @ ACE, "2d(2*3)!|/r 2d(2+4)!!|Foundry: 2d(7-1)x"),
+        (combine(lambda sides: d(sides + 1).explode(), d(2)), "1d(d2+1)!"),
     ],
 )
 def test_spellings(roll, spellings):
     for text in spellings.split("|"):
         assert parse(text) == roll, text
+
+
+def test_a_throw_after_a_keep_or_another_throw_is_judged_by_the_dice_it_acts_on():
+    best = d(20).keep_highest(1, of=4)
+    assert parse("!r 4d20kh1ro<10") == combine(lambda k: d(20) if k < 10 else k, best)
+    lower_again = combine(max, d(8).reroll({8}), d(8).reroll({8})) + d(8)
+    assert parse("!r (2d8ro8)rol1") == lower_again
 
 
 def test_known_values():

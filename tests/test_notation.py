@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from rolltwice import DiceError, Roll, advantage, combine, d, disadvantage, highest, lowest, parse
 from rolltwice.notation import read
-from rolltwice.notation.advice import ADVICE, GAPS
+from rolltwice.notation.advice import ADVICE, EXAMPLES, GAPS
 from rolltwice.notation.reading import NotationError, understand
 
 STATISTICS = {
@@ -218,7 +218,6 @@ REFUSALS = [
     ("1d20+@{str}", "@{str}", {}),
     ("2x1d6", "x1d6", {}),
     ("1d20,1d20", ",1d20", {}),
-    ("2d(4+4)!", "!", {}),
     ("d2rr<=2", "d2rr<=2", {}),
     ("d0", "d0", {}),
     ("1d6/0", "1d6/0", {}),
@@ -273,6 +272,22 @@ def test_words_that_could_change_the_roll_are_asked_about(plain, texts):
         assert (offer.spelling, offer.aside) == (plain, ", with the words left out")
 
 
+@pytest.mark.parametrize(
+    ("text", "example", "roll"),
+    [
+        ("4d6 drop lowest", "4d6dl1", d(6).keep_highest(3, of=4)),
+        ("1d20+5 with Advantage", "2d20kh1+5", advantage(d(20)) + 5),
+        ("1d20+5 disadvantage", "2d20kl1+5", disadvantage(d(20)) + 5),
+        ("2d6 reroll 1s and 2s", "2d6ro<=2", 2 @ d(6).reroll({1, 2})),
+        ("8d6 halved", "8d6/2", 8 @ d(6) // 2),
+    ],
+)
+def test_a_rule_in_words_gets_an_example_of_its_kind(text, example, roll):
+    with pytest.raises(NotationError) as refusal:
+        parse(text)
+    assert f"`{example}`" in refusal.value.cause and parse(example) == roll
+
+
 def test_every_spelling_that_the_page_teaches_parses():
     taught = " ".join(sources("calculator", "markdown")).partition("## Where the tools differ")[0]
     examples = re.findall("`(.*?)`", taught.partition("## What to type")[2])
@@ -280,7 +295,9 @@ def test_every_spelling_that_the_page_teaches_parses():
 
 
 def test_every_example_in_advice_parses():
-    examples = re.findall("`(.*?)`", " ".join([*ADVICE.values(), *GAPS.values()]))
+    examples = re.findall(
+        "`(.*?)`", " ".join([*ADVICE.values(), *GAPS.values(), *EXAMPLES.values()])
+    )
     assert len(examples) > 10 and all(map(parse, examples))
 
 

@@ -197,7 +197,8 @@ def check_combinations(combinations: int, bits: float) -> None:
             "Combine fewer or smaller rolls at a time."
         )
     if combinations + bits > SMALL:
-        check_size("This combination", min(combinations, MOST_OUTCOMES), bits, 8, bits / 4)
+        check_size("This combination", min(combinations, MOST_OUTCOMES), bits)
+        check_work("This combination", 4 * combinations, bits, bits / 4)
 
 
 def check_follow_ups(outcomes: int, bits: float = 0, by: float = 0) -> None:

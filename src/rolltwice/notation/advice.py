@@ -33,6 +33,16 @@ LOOSE_WORDS = (
     r"|(?:ac|and|against) \d+)\b"
     r"|\b\d*d(?:\d+|%)|[-+*/<>=]\s*\d\w*|\b(?:x|k[hl]?|d[hlc]|r[or]?|cs)\d+"
 )
+# For a word in doubt, notation that says the like.
+EXAMPLES = {
+    "^dis": "`2d20kl1+5` or `dis(2d6)`",
+    "^adv": "`2d20kh1+5` or `adv(2d6)`",
+    "drop|keep|highest|lowest|best|worst": "`4d6dl1`, `4d6kh3` or `2d20kl1`",
+    "roll|gwf": "`2d6ro<=2` for once, or `2d6rr1` for until it clears",
+    "explod|ac[ei]|again": "`3d6!`",
+    "^(vs|versus|dc|ac|against)": "`1d20+5>=15`",
+    "": "`1d20+1d4`, `2*2d6` or `8d6/2`",
+}
 
 
 class Refusal(Exception):

@@ -190,12 +190,21 @@ def _hands(faces: int, dice: int) -> int:
 
 
 def _most_hands(dice: list[Roll], steps: Steps, fresh: Roll) -> int:
-    """A bound on the hands to follow, counting a face that earns a throw once for each result."""
-    sides, extra, hands = len(fresh.outcomes()), 0, (len(steps) + 1) // 2
+    """A bound on the hands to follow: those thrown at first, and those after each new throw."""
+    sides, held = len(fresh.outcomes()), len(dice)
+    hands = prod(_hands(len(die.outcomes()), n) for die, n in Counter(dice).items())
     for step in steps:
-        if step.kind in THROWS and _is_per_die(step):
-            extra += len(_faces(fresh, step)) * (sides - 1)
-        elif step.kind in THROWS:
-            hands *= _hands(sides, step.most or sum(pick.number for pick in step.picks))
-    kinds = Counter(dice).items()
-    return min(MOST_STEPS, hands * prod(_hands(len(die.ways()) + extra, n) for die, n in kinds))
+        faces, thrown = len(_faces(fresh, step)), step.most or held
+        if step.kind not in THROWS:
+            held = held if (ranks := kept_ranks(held, [step])) is None else len(ranks)
+            continue
+        if step.by_rank:
+            thrown = min(thrown, sum(pick.number for pick in step.picks))
+            hands += min(hands, _hands(sides, held)) * _hands(sides, thrown)
+        elif step.most:
+            hands += faces * _hands(sides, max(held - 1, 0)) * _hands(sides, thrown)
+        else:
+            # A face that earns a throw counts once for each result.
+            hands += _hands(sides + faces * (sides - 1), held)
+        held += thrown * (step.kind == "explode")
+    return min(MOST_STEPS, hands * ((len(steps) + 1) // 2))

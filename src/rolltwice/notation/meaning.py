@@ -26,7 +26,10 @@ ACTIONS = {
 
 
 class Pick(NamedTuple):
-    """Some dice: those that show ">=", "<=" or "=" a number, or the "h"ighest or "l"owest few."""
+    """Some dice: those that show ">=", "<=" or "=" a number, or the "h"ighest or "l"owest few.
+
+    Where the sides are worked out or rolled, "top" picks those that show their top face.
+    """
 
     how: str
     number: int
@@ -50,7 +53,7 @@ class Step(NamedTuple):
 
     @property
     def by_rank(self) -> bool:
-        return any(how not in COMPARISONS for how, _ in self.picks)
+        return any(how in ("h", "l") for how, _ in self.picks)
 
     def takes(self, face: int) -> bool:
         return any(how in COMPARISONS and COMPARISONS[how](face, n) for how, n in self.picks)

@@ -155,10 +155,10 @@ class Reader:
             pick = self._pick(sign, int(number or 0))
         elif kind != "explode" and letters != "cs":
             pick = Pick("=", 1)
-        elif (top := _top_face(pool)) is not None:
-            pick = Pick("=", top)
+        elif isinstance(pool, Dice):
+            pick = Pick("top", 0) if (top := _top_face(pool)) is None else Pick("=", top)
         else:
-            raise Refusal(token.start_pos, "Name the faces, as in `2d(4+4)x=8`, or use Python.")
+            raise Refusal(token.start_pos, "A group has no top face. Put this on the dice.")
         self.tests |= kind == "count"
         action += " once" * (cap == "1" and action in ("reroll", "explode"))
         return Step(action, (pick,), int(cap) if cap else 1 if letters == "ra" else None, target)

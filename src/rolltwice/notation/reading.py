@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rolltwice.checks import DiceError, quoted
 from rolltwice.limits import MOST_CHARACTERS, MOST_STEPS_IN_TEXT, budget
-from rolltwice.notation.advice import LOOSE_WORDS, RULE_WORDS, Refusal, Unclear
+from rolltwice.notation.advice import EXAMPLES, LOOSE_WORDS, RULE_WORDS, Refusal, Unclear
 from rolltwice.notation.dice import Exact
 from rolltwice.notation.meaning import Node
 from rolltwice.notation.reader import Reader
@@ -74,8 +74,9 @@ def _agreed(typed: Typed) -> Reading:
         marked = comment.startswith(("[", "{", "#", "\\"))
         rule = re.search(RULE_WORDS if marked else LOOSE_WORDS, comment, re.I)
         if rule and not (marked and len(typed.tools) == 1):
-            cause = f"“{rule[0]}” could change the roll. Say it in notation, as in `adv(d20)`, "
-            raise Unclear(rule.start(), f"{cause}`2d6ro1` or `8d6/2`, or leave it out.", comment)
+            like = next(text for word, text in EXAMPLES.items() if re.search(word, rule[0], re.I))
+            cause = f"“{rule[0]}” could change the roll. Say it in notation, as in {like}."
+            raise Unclear(rule.start(), cause, comment)
     (roll, readers), *others = results = _results(_readers(typed))
     faults = [str(result) for result, _ in results if isinstance(result, DiceError)]
     if others and len(faults) < len(results):

@@ -12,7 +12,7 @@ from rolltwice.checks import DiceError, whole
 from rolltwice.combining import combine
 from rolltwice.limits import MOST_DICE_IN_TEXT, MOST_STEPS_IN_TEXT, budget
 from rolltwice.notation.dice import BEYOND, Exact, Steps, dice_total, group_total
-from rolltwice.notation.meaning import COMPARISONS, Call, Dice, Faces, Group, Node
+from rolltwice.notation.meaning import COMPARISONS, Call, Dice, Faces, Group, Node, Pick
 from rolltwice.roll import Roll, as_roll, common_multiple
 from rolltwice.rules import advantage, d, disadvantage
 
@@ -122,7 +122,9 @@ def _dice(node: Dice, count: int, sides: int, target: int) -> Any:
     if not whole(count, "The number of dice", least=0, most=MOST_DICE_IN_TEXT):
         return as_roll(0)
     die = Roll(Counter(node.sides.faces)) if isinstance(node.sides, Faces) else d(sides)
-    return dice_total(die, count, _aimed(node.steps, target))
+    top = {Pick("top", 0): Pick("=", sides)}
+    steps = [step._replace(picks=tuple(top.get(p, p) for p in step.picks)) for step in node.steps]
+    return dice_total(die, count, _aimed(steps, target))
 
 
 def _target(steps: Steps) -> Roll:

@@ -28,7 +28,13 @@ CALLS = {
     "round": "{}, rounded to the nearest",
     "trunc": "{}, rounded toward 0",
 }
-PICKS = {">=": "{} or more", "<=": "{} or less", "h": "the highest {}", "l": "the lowest {}"}
+PICKS = {
+    ">=": "{} or more",
+    "<=": "{} or less",
+    "h": "the highest {}",
+    "l": "the lowest {}",
+    "top": "the top face",
+}
 
 
 def words(node: Node) -> str:
@@ -37,7 +43,7 @@ def words(node: Node) -> str:
         case Call(name, (first, *others)):
             lead = words(first) if name in meaning.ROUNDINGS or _adds_on(node) else _enclosed(first)
             return CALLS[name].format(lead, *map(_enclosed, others))
-        case Dice(int() as number, int() | Faces() as sides):
+        case Dice(int() as number, sides):
             text = spelling(Dice(number, sides))
         case Dice(number, sides):
             text = f"{_enclosed(number)} dice, each a d{_number(sides)}"
