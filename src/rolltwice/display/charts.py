@@ -22,6 +22,19 @@ MOST_DOTS = 40
 MOST_TOOLTIPS = 120
 # The shapes that stand for these marks in a legend.
 KEYS = {"bars": "M-.3-.4h.6v.8h-.6z", "dots": "M-.1 0a.1.1 0 1 0 .2 0a.1.1 0 1 0-.2 0"}
+TICKS: dict[str, Chart] = {
+    "number": {},
+    "percent": {"format": ".1~%"},
+    # Ticks can fall between whole numbers when there are only a few of those.
+    "whole": {"format": ",d", "tickMinStep": 1, "labelExpr": "datum.value % 1 ? '' : datum.label"},
+    # Over a short range, ticks fall at 1.2, 1.4 and so on, which would all be labelled 1.
+    "log": {
+        "format": ",.1~r",
+        "tickCount": 5,
+        "labelExpr": "+format(datum.value, '.1e') != +format(datum.value, '.0e') ? '' : "
+        "abs(log(datum.value)) > 12 ? format(datum.value, '.0e') : datum.label",
+    },
+}
 TIP = {"tooltip": {"expr": "merge(names[1] ? {showing: datum.name} : {}, datum.at, datum.is)"}}
 # The mark of each dataset. Those with tooltips come last, since the pointer finds what is on top.
 MARKS = {
@@ -73,24 +86,12 @@ def _size(number: Any) -> str:
 
 
 def _encoding(field: str, axis: Axis) -> Chart:
-    labels = {"whole": ",d", "percent": ".1~%", "log": "~g"}.get(axis.kind)
-    ticks: Chart = {"format": labels} if labels else {}
-    if axis.kind == "whole":
-        # Ticks can fall between whole numbers when there are only a few of those.
-        ticks |= {"tickMinStep": 1, "labelExpr": "datum.value % 1 ? '' : datum.label"}
-    if axis.kind == "log":
-        ticks = {"format": ",.1~r", "tickCount": 5}
-        # Over a short range, ticks fall at 1.2, 1.4 and so on, which would all be labelled 1.
-        ticks["labelExpr"] = (
-            "+format(datum.value, '.1e') != +format(datum.value, '.0e') ? '' : "
-            "abs(log(datum.value)) > 12 ? format(datum.value, '.0e') : datum.label"
-        )
     scale: Chart = {"type": "log"} if axis.kind == "log" else {"zero": axis.zero}
     scale |= {"domain": {"expr": f"{field}_axis.ends"}} if axis.ends else {}
     return {
         "field": field,
         "type": "quantitative",
-        "axis": {"title": {"expr": f"{field}_axis.title"}} | ticks,
+        "axis": {"title": {"expr": f"{field}_axis.title"}} | TICKS[axis.kind],
         "scale": scale | {"nice": field == "y"},
     }
 
@@ -157,13 +158,12 @@ def chances(
 
 def chart(x: Axis, y: Axis, traces: Sequence[Trace], marker: float | None = None) -> Chart:
     """A chart of some traces, with a vertical line at `marker` if one is given."""
-    data: dict[str, list[Chart]] = {"bars": [], "lines": [], "treads": [], "dots": []}
+    data: dict[str, list[Chart]] = {} if marker is None else {"marker": [{"x": float(marker)}]}
+    traces = [one for one in traces if one.points]
     for trace in traces:
         for dataset, rows in _rows(trace, x, y).items():
-            data[dataset] += rows
-    data["marker"] = [] if marker is None else [{"x": float(marker)}]
-
-    traces = [one for one in traces if one.points]
+            if rows:
+                data.setdefault(dataset, []).extend(rows)
     params = {
         "x_axis": {"title": x.title, "ends": x.ends},
         "y_axis": {"title": y.title, "ends": y.ends},
@@ -197,11 +197,11 @@ def chart(x: Axis, y: Axis, traces: Sequence[Trace], marker: float | None = None
         "autosize": {"type": "fit", "contains": "padding", "resize": True},
         "background": "white",
         "params": [{"name": name, "value": value} for name, value in params.items()],
-        "datasets": {name: rows for name, rows in data.items() if rows},
+        "datasets": data,
         "layer": [
             {"data": {"name": name}, "mark": mark, "encoding": encodings[name]}
             for name, mark in MARKS.items()
-            if data[name]
+            if name in data
         ],
         "config": {
             "aria": False,

@@ -30,7 +30,6 @@ def _upsets(small: int, large: int) -> list[int]:
 def upsets(target: int, small: int, large: int, show: str) -> View:
     low, high = d(small).explode(), d(large).explode()
     targets = range(1, max(3 * large, target) + 2)
-    ahead = _upsets(small, large) if small < large else []
     if show == "ratio":
         axis = Axis("smaller die’s chance ÷ larger’s", zero=True)
         traces = [
@@ -43,17 +42,15 @@ def upsets(target: int, small: int, large: int, show: str) -> View:
             Trace("smaller die", points.at_least(low, targets), OTHER),
             Trace("larger die", points.at_least(high, targets), SECOND),
         ]
+    verdict = "The dice are the same."
+    if small < large:
+        verdict = "The smaller die is ahead at no target."
+        if ahead := runs(_upsets(small, large)):
+            verdict = f"Of all targets, the smaller die is ahead only at {ahead}."
     return View(
         chart(TARGET_AXIS, axis, traces, marker=target),
         f"To reach {target}: {odds(low.at_least(target))} with an exploding d{small}, and "
-        f"{odds(high.at_least(target))} with an exploding d{large}. "
-        + (
-            f"Of all targets, the smaller die is ahead only at {runs(ahead)}."
-            if ahead
-            else "The smaller die is ahead at no target."
-            if small < large
-            else "The dice are the same."
-        ),
+        f"{odds(high.at_least(target))} with an exploding d{large}. {verdict}",
     )
 
 

@@ -19,14 +19,11 @@ COUNTS = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100, 200)
     sides=Slider("Sides", SIZES, 20),
 )
 def convergence(grow: str, rolls: int, sides: int) -> View:
-    if grow == "sides":
-        shares = {s: expected_highest(rolls, s) / s for s in SIZES}
-        lows = {s: 1 + Fraction(1, s) - share for s, share in shares.items()}
-        top, bottom = Fraction(rolls, rolls + 1), Fraction(1, rolls + 1)
-    else:
-        shares = {r: expected_highest(r, sides) / sides for r in COUNTS}
-        lows = {r: 1 + Fraction(1, sides) - share for r, share in shares.items()}
-        top, bottom = Fraction(1), Fraction(1, sides)
+    cases = {s: (rolls, s) for s in SIZES} if grow == "sides" else {r: (r, sides) for r in COUNTS}
+    shares = {n: expected_highest(r, s) / s for n, (r, s) in cases.items()}
+    lows = {n: 1 + Fraction(1, s) - shares[n] for n, (_, s) in cases.items()}
+    top = Fraction(rolls, rolls + 1) if grow == "sides" else 1
+    bottom = Fraction(1, rolls + 1 if grow == "sides" else sides)
     ends, here = (min(shares), max(shares)), sides if grow == "sides" else rolls
     traces = [
         Trace("highest", list(shares.items()), ADVANTAGE),
