@@ -7,7 +7,7 @@ from itertools import product, starmap
 from math import log2, prod
 from typing import Any
 
-from rolltwice import endless_limits, limits
+from rolltwice import limits
 from rolltwice.answers import printable
 from rolltwice.checks import DiceError, quoted, whole
 from rolltwice.counting.ways import Ways, tally
@@ -42,7 +42,7 @@ def combine(rule: Callable[..., Any], *rolls: Roll | Pool | int) -> Any:
                 continue
             if isinstance(result, Endless):
                 endless[result] = endless.get(result, 0) + count
-                endless_limits.check_endless(parts=len(endless))
+                limits.check_endless(parts=len(endless))
                 continue
             result = whole(result, "The rule's result")
         numbers[result] = numbers.get(result, 0) + count

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from itertools import combinations, pairwise
 from typing import Any
 
-from rolltwice import endless_limits, limits
+from rolltwice import limits
 from rolltwice.checks import DiceError, quoted, whole
 from rolltwice.counting import polynomial, ratios
 from rolltwice.counting.ratios import Ratio
@@ -83,7 +83,7 @@ def throws_to_reach(die: Roll | Endless, target: int) -> Any:
     ways = (die.clipped(0, target) if isinstance(die, Endless) else die).ways()
     misses = ways.pop(0, 0)
     hits = sum(ways.values())
-    endless_limits.check_reach(ways, target)
+    limits.check_reach(ways, target)
     # short[n] counts the runs of n throws, none of them 0, that stay short of the target. The row
     # counts them by their totals, from the least possible up.
     least, step, row, short = min(ways), grid(ways).step, [1], []
@@ -115,11 +115,11 @@ def throws_to_see_all(die: Roll) -> Any:
         raise DiceError(f"A roll without end always has a face still to show. {die.way_out}")
     counts = list(checked_roll(die).ways().values())
     total = sum(counts)
-    endless_limits.check_endless(len(counts) ** 2)
+    limits.check_endless(len(counts) ** 2)
     if total == len(counts):
         bottom = {f: 1 for seen in range(total) for f in _waiting(total - seen, seen).bottom}
         return made(Plain(Ratio({total: 1}, bottom)), Roll)
-    endless_limits.check_endless(parts=min(total, 2 ** len(counts)))
+    limits.check_endless(parts=min(total, 2 ** len(counts)))
     # Inclusion and exclusion gives the last face to come from the first of each set of faces.
     signs = ratios.times({0: -1}, {((0, 1), (n, -1)): counts.count(n) for n in set(counts)})
     waits: list[tuple[int, Recipe]] = [

@@ -5,11 +5,10 @@ from fractions import Fraction
 from math import inf, isqrt, log
 from random import Random
 
-from rolltwice import endless_limits as limits
+from rolltwice import limits
 from rolltwice.checks import DiceError
 from rolltwice.counting.ways import Cumulative
 from rolltwice.endless.recipes import Recipe
-from rolltwice.limits import MOST_STEPS
 from rolltwice.protocol import NumericRoll
 
 # A table of up to this many steps is always worth making, for the questions that will follow.
@@ -50,7 +49,7 @@ class Tabulated(NumericRoll):
         if (steps := recipe.steps) > QUICK:
             # Far along a tail, it is quicker to leap to each target than to list all before it.
             leap = self._recipe.clipped(first, last + 1)
-            if leap.steps * asks < steps / 2 or steps > MOST_STEPS:
+            if leap.steps * asks < steps / 2 or steps > limits.MOST_STEPS:
                 recipe, steps, span = leap, leap.steps * asks, range(first, last + 1)
         limits.check_endless(steps)
         self._totals, self._span = Cumulative(recipe.ratio.top), span

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from rolltwice import endless_limits, limits
+from rolltwice import limits
 from rolltwice.checks import DiceError, among, whole
 from rolltwice.counting import ratios, series
 from rolltwice.counting.ways import Ways, tally
@@ -50,7 +50,7 @@ def exploded(
 def _at_most(stops: Ways, goes: Ways, times: int) -> Ways:
     ways = tally([*stops.items(), *goes.items()])
     total = sum(ways.values())
-    endless_limits.check_explosions(ways, goes, times)
+    limits.check_explosions(ways, goes, times)
     for throws in range(1, times + 1):
         scale = total**throws
         ways = ratios.plus({k: n * scale for k, n in stops.items()}, ways, goes.items())

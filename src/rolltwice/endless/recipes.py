@@ -11,7 +11,7 @@ from functools import cached_property, reduce
 from math import ceil, inf, log, sqrt
 from operator import mul
 
-from rolltwice import endless_limits as limits
+from rolltwice import limits
 from rolltwice.counting import keep_ratios, ratios, series, sizes
 from rolltwice.counting.ratios import Ratio
 from rolltwice.counting.sizes import Size

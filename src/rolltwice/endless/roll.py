@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import inf
 from typing import Any, NoReturn
 
-from rolltwice import endless_limits as limits
+from rolltwice import limits
 from rolltwice.answers import printable
 from rolltwice.checks import LARGEST, DiceError, among, checked_layer, dropped, whole
 from rolltwice.counting import ratios, roots, series
