@@ -4,7 +4,7 @@
 formulas. A `FiniteRoll` can also list its outcomes, which a roll without end cannot.
 """
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
 from fractions import Fraction
 from math import ceil, floor
@@ -32,7 +32,8 @@ def _refusal(message: str) -> Any:
     return refuse
 
 
-class AnyRoll(ABC):
+# No ABC: mypy checks the abstract methods, and `isinstance` is far quicker on a plain class.
+class AnyRoll:
     """The questions that every roll answers.
 
     Where kinds meet, the one that is not a plain `Roll` does the work: through Python's reflected

@@ -288,11 +288,7 @@ def _whole_ways(weights: Mapping[int, Number]) -> Ways:
 
 def is_another_kind(value: object) -> bool:
     """Whether this is a symbolic roll or one without end."""
-    return (
-        type(value) not in (Roll, int)
-        and isinstance(value, AnyRoll)
-        and not isinstance(value, Roll)
-    )
+    return isinstance(value, AnyRoll) and not isinstance(value, Roll)
 
 
 def as_roll(value: object) -> Roll:

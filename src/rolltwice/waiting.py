@@ -55,13 +55,17 @@ def _steps(pattern: object) -> list[set[int]]:
             f"A pattern is a list of faces in order, not {quoted(pattern)}. Write [5, 6] for a 5 "
             "and then a 6, or [{5, 6}] for either."
         )
-    listed = pattern if isinstance(pattern, Collection) else [pattern]
+    listed = _collected(pattern)
     if not len(listed):
         raise DiceError("The pattern is empty. Give at least one face, as in [6].")
     whole(len(listed), "The length of a pattern", most=limits.MOST_PATTERN)
-    steps = [step if isinstance(step, Collection) else [step] for step in listed]
+    steps = list(map(_collected, listed))
     limits.check_pass("This pattern", sum(map(len, steps)))
     return [{whole(face, "A face") for face in faces} for faces in steps]
+
+
+def _collected(faces: object) -> Collection[Any]:
+    return faces if type(faces) is not int and isinstance(faces, (list, Collection)) else [faces]
 
 
 def throws_to_reach(die: Roll | Endless, target: int) -> Any:
