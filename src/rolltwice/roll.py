@@ -48,10 +48,9 @@ class Roll(FiniteRoll):
     _hash = 0
 
     def __init__(self, weights: Mapping[int, Number]) -> None:
-        is_whole = type(weights) is dict and {*map(type, [*weights, *weights.values()])} == {int}
-        ways: Any = weights if is_whole and min(weights.values()) > 0 else _whole_ways(weights)
+        ways: Any = weights if _are_ways(weights) else _whole_ways(weights)
         limits.check_size("This roll", len(ways), sum(ways.values()).bit_length())
-        self._hold(dict(sorted(ways.items())))
+        self._hold({outcome: ways[outcome] for outcome in sorted(ways)})
 
     @classmethod
     def from_ways(cls, ways: Ways) -> Self:
@@ -267,6 +266,15 @@ class Roll(FiniteRoll):
             return f"Roll({self._ways})"
         low, high = self.bounds()
         return f"<Roll with {len(self._ways):,} outcomes from {low} to {high}>"
+
+
+def _are_ways(weights: object) -> bool:
+    if type(weights) is not dict:
+        return False
+    for outcome, weight in weights.items():
+        if type(outcome) is not int or type(weight) is not int or weight < 1:
+            return False
+    return bool(weights)
 
 
 def _whole_ways(weights: Mapping[int, Number]) -> Ways:

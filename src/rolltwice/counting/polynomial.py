@@ -9,15 +9,11 @@ from decimal import MAX_EMAX, MAX_PREC, Context, Decimal
 from itertools import accumulate
 from operator import add, sub
 
-from rolltwice.counting.slots import slot_bits, unpacked
-
 UNROUNDED = Context(prec=MAX_PREC, Emax=MAX_EMAX)
 # Python can be set to refuse longer ints as text. By way of Decimal is slower, but always allowed.
 SHORT_TEXT = 640
 # Up to this many terms, packing costs more than it saves.
 FEW_TERMS = 12
-# Up to this many bits, a plain int multiplies quickly enough, and is quicker to pack.
-SHORT_ROW = 30_000
 
 
 def product(first: list[int], second: list[int]) -> list[int]:
@@ -59,9 +55,6 @@ def power(die: list[int], dice: int) -> list[int]:
     """
     if die.count(1) == len(die):
         return _fair_power(len(die), dice)
-    bits = slot_bits(sum(die) ** dice)
-    if dice * len(die) * bits < SHORT_ROW:
-        return unpacked(sum([count << bits * k for k, count in enumerate(die)]) ** dice, bits)
     if len(die) - die.count(0) <= max(dice, FEW_TERMS):
         return _power_by_recurrence(die, dice)
     return _packed_power(die, dice)

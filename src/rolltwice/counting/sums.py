@@ -6,7 +6,6 @@ Then adding two rolls multiplies their polynomials, and adding n like rolls take
 
 import operator
 from collections.abc import Callable
-from functools import partial, reduce
 from itertools import pairwise
 from math import comb, gcd
 
@@ -15,6 +14,8 @@ from rolltwice.counting.ways import Ways, by_pairs, coefficients, gaps, grid, la
 
 # With more than this many grid points to each outcome, it is quicker to visit the outcomes alone.
 SPARSE = 20
+# So it is with this few faces among all the dice.
+FEW_FACES = 16
 
 
 def add(first: Ways, second: Ways) -> Ways:
@@ -36,14 +37,23 @@ def repeat(ways: Ways, dice: int) -> Ways:
     """The ways to get each total of that many like rolls."""
     if dice == 0 or len(ways) == 1:
         return {dice * next(iter(ways)): sum(ways.values()) ** dice}
+    if len(ways) * dice <= FEW_FACES:
+        return _one_by_one(ways, dice)
     points = grid(ways)
     if gaps(points) >= 2 * len(ways):
         if squeeze := squeezed(ways, dice):
             return squeeze[1](repeat(squeeze[0], dice))
         if is_sparse(ways, dice):
-            return reduce(partial(by_pairs, operator.add), [ways] * dice)
+            return _one_by_one(ways, dice)
     counts = polynomial.power(coefficients(ways, points.step), dice)
     return lay_out(counts, dice * points.start, points.step)
+
+
+def _one_by_one(ways: Ways, dice: int) -> Ways:
+    totals = ways
+    for _ in range(dice - 1):
+        totals = by_pairs(operator.add, totals, ways)
+    return totals
 
 
 def most_totals(ways: Ways, dice: int) -> int:

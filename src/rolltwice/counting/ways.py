@@ -1,9 +1,8 @@
 """A distribution as a table of counts: the number of ways to get each outcome."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import accumulate, product, starmap
+from itertools import accumulate, starmap
 from math import gcd, log2
 from operator import mul
 from typing import TypeAlias
@@ -37,12 +36,13 @@ def tally(pairs: Iterable[tuple[int, int]]) -> Ways:
 
 def by_pairs(operation: Callable[[int, int], int], first: Ways, second: Ways) -> Ways:
     """Any operation on two independent rolls, straight from the definition."""
-    results = starmap(operation, product(first, second))
-    if len(first) * len(second) > 100 and {*first.values(), *second.values()} == {1}:
-        # Every pair counts once, and Counter counts several times as fast as a loop.
-        counts = Counter(results)
-        return {outcome: counts[outcome] for outcome in sorted(counts)}
-    return tally(zip(results, starmap(mul, product(first.values(), second.values()))))
+    ways: Ways = {}
+    so_far = ways.get
+    for a, m in first.items():
+        for b, n in second.items():
+            result = operation(a, b)
+            ways[result] = so_far(result, 0) + m * n
+    return {outcome: ways[outcome] for outcome in sorted(ways)}
 
 
 def negated(ways: Ways) -> Ways:
