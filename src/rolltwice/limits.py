@@ -8,11 +8,12 @@ refused alike on every machine. The rules are meant to be generous, not exact.
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 from math import gcd, inf, log2
 
 from rolltwice.checks import DiceError
-from rolltwice.counting import hands, keep, sums
-from rolltwice.counting.dealing import Groups, faces_of, most_steps
+from rolltwice.counting import cuts, hands, keep, ranks, sums
+from rolltwice.counting.dealing import Groups, most_steps
 from rolltwice.counting.sizes import Size, sets_of
 from rolltwice.counting.ways import Ways, bits_of, gaps, grid, is_fair, tally
 
@@ -157,11 +158,23 @@ def check_keep(ways: Ways, of: int, low: int, high: int) -> None:
     return _check_rows(turns, totals, bits, bits / (of - low), packed)
 
 
-def check_cuts(groups: Groups, kept: int, totals: int) -> None:
-    """For one end of a mixed pool: at each face, a few rows are multiplied by each die."""
-    dice, bits = hands.size(groups), _bits_of(groups)
-    turns = len(faces_of(groups)) * dice * min(kept, dice - kept)
-    _check_rows(turns, totals, bits, by=totals * bits / kept / 4)
+def check_kept(job: partial[Ways]) -> None:
+    """For some ranks of any pool, by the rule of the method that will be used."""
+    groups, *rest = job.args
+    if job.func is keep.keep:
+        check_keep(*job.args)
+    elif job.func is ranks.extreme:
+        check_extreme(groups)
+    elif job.func is cuts.keep:
+        # At each face, a few rows are multiplied by each die.
+        (kept, scores, _), dice, bits = rest, hands.size(groups), _bits_of(groups)
+        turns = len(scores) * dice * min(kept, dice - kept)
+        totals, _ = hands.most_totals(kept, scores)
+        _check_rows(turns, totals, bits, by=totals * bits / kept / 3)
+    else:
+        places, scores = rest
+        totals, packed = hands.most_totals(len(places), scores)
+        check_dealing(groups, totals, spare=places[0] - 1, packed=packed)
 
 
 def check_dealing(
@@ -169,7 +182,7 @@ def check_dealing(
 ) -> None:
     """For going through a pool face by face, with tallies of so many slots."""
     bits = _bits_of(groups)
-    _check_rows(3 * most_steps(groups, spare, cap), slots, bits, bits / 8, packed)
+    _check_rows(3 * most_steps(groups, spare, cap), slots, bits, bits / (3 if spare else 8), packed)
 
 
 def check_fair_hands(dice: int, sides: int, terms: int) -> None:

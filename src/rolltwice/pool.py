@@ -7,8 +7,8 @@ from rolltwice import endless, limits
 from rolltwice.checks import DiceError, among, dropped, quoted, whole
 from rolltwice.counting import fair_hands, hands
 from rolltwice.counting.dealing import Groups, faces_of
+from rolltwice.counting.keeping import job_for
 from rolltwice.counting.ways import Ways, tally
-from rolltwice.keeping import kept_ways
 from rolltwice.protocol import FiniteRoll, NumericRoll
 
 
@@ -94,13 +94,12 @@ class Pool:
         if score is None and self._is_endless():
             return endless.kept(self._thrown(), kept)
         groups = self._groups()
-        if score is None:
-            return self._roll(kept_ways(groups, kept))
-        scores = {k: whole(score(k), "A score") for k in faces_of(groups)}
-        if len(kept) == self._size:
+        scores = {k: whole(score(k), "A score") for k in faces_of(groups)} if score else None
+        if scores and len(kept) == self._size:
             scored = [(tally((scores[k], w) for k, w in ways.items()), n) for ways, n in groups]
             return _added([n @ self._roll(ways) for ways, n in scored])
-        return self._roll(kept_ways(groups, kept, scores))
+        limits.check_kept(job := job_for(groups, kept, scores))
+        return self._roll(job())
 
     def largest_set(self) -> Any:
         """The most dice that show the same face."""

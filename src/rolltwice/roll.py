@@ -126,9 +126,7 @@ class Roll(FiniteRoll):
     def extreme_of(cls, rolls: Sequence[AnyRoll], highest: bool) -> "Roll":
         kinds = [(as_roll(roll)._ways, dice) for roll, dice in Counter(rolls).items()]
         limits.check_extreme(kinds)
-        best = [ranks.ranked(ways if highest else negated(ways), n, n) for ways, n in kinds]
-        ways = ranks.highest_of(best)
-        return cls.from_ways(ways if highest else negated(ways))
+        return cls.from_ways(ranks.extreme(kinds, highest))
 
     def keep_highest(self, count: int, of: int) -> "Roll":
         """The sum of the highest `count` of `of` such rolls."""

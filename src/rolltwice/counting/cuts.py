@@ -16,6 +16,8 @@ from rolltwice.counting.ways import Ways, lay_out
 def keep(groups: Groups, kept: int, scores: Mapping[int, int], highest: bool) -> Ways:
     """The ways to get each total of the scores of the highest dice, or of the lowest.
 
+    At least one die must be kept, and one dropped.
+
     >>> keep([({1: 1, 2: 1}, 1), ({1: 1, 3: 1}, 2)], 2, {1: 1, 2: 2, 3: 3}, highest=True)
     {2: 1, 3: 1, 4: 2, 5: 2, 6: 2}
     """

@@ -11,11 +11,11 @@ from itertools import accumulate, product, repeat
 from math import comb, gcd, lcm, prod
 from operator import mul, sub
 
-from rolltwice.counting import hands, ranks, ratios, roots, series
-from rolltwice.counting import keep as like_dice
-from rolltwice.counting.dealing import Groups, faces_of
+from rolltwice.counting import ratios, roots, series
+from rolltwice.counting.dealing import Groups
+from rolltwice.counting.keeping import job_for
 from rolltwice.counting.ratios import NOTHING, Dice, Factor, Ratio
-from rolltwice.counting.ways import Ways, negated
+from rolltwice.counting.ways import Ways
 
 # Whether each rank is kept, from the lowest up.
 Flags = Sequence[bool]
@@ -75,15 +75,7 @@ def mean(dice: Dice, kept: Flags) -> Fraction:
 
 
 def _finite(dice: Groups, kept: Flags) -> Ways:
-    places = [rank for rank, flag in enumerate(kept, 1) if flag]
-    low, high = places[0] - 1, len(kept) - places[-1]
-    if len(dice) == 1 and low + len(places) + high == len(kept):
-        return like_dice.keep(*dice[0], low, high)
-    if high > low:
-        return negated(_finite([(negated(ways), n) for ways, n in dice], kept[::-1]))
-    if places == [len(kept)]:
-        return ranks.highest_of([ranks.ranked(ways, n, n) for ways, n in dice])
-    return hands.keep(dice, places, {face: face for face in faces_of(dice)})
+    return job_for(dice, [rank for rank, flag in enumerate(kept, 1) if flag])()
 
 
 def _grid(dice: Dice) -> tuple[int, int, int]:

@@ -10,7 +10,7 @@ from math import prod
 from operator import sub
 from typing import Any
 
-from rolltwice.counting.ways import Ways
+from rolltwice.counting.ways import Ways, negated
 
 # Layers (j, r), innermost first: each keeps the j-th lowest of r results of the one before.
 Nesting = Sequence[tuple[int, int]]
@@ -77,12 +77,19 @@ def ranked(ways: Ways, rank: int, of: int) -> Ways:
     return dict(zip(ways, [*map(sub, cdf, [0, *cdf])][::order]))
 
 
-def highest_of(rolls: Sequence[Ways]) -> Ways:
-    """The ways to get each outcome as the highest of unlike rolls: their cdfs multiply."""
+def extreme(kinds: Sequence[tuple[Ways, int]], highest: bool) -> Ways:
+    """The ways to get each outcome as the highest, or the lowest, of so many rolls of each kind."""
+    if not highest:
+        return negated(extreme([(negated(ways), n) for ways, n in kinds], highest=True))
+    return _highest_of([ranked(ways, n, n) for ways, n in kinds])
+
+
+def _highest_of(rolls: Sequence[Ways]) -> Ways:
+    """The cdfs of independent rolls multiply."""
     if len(rolls) == 1:
         return rolls[0]
     middle = len(rolls) // 2
-    first, second = highest_of(rolls[:middle]), highest_of(rolls[middle:])
+    first, second = _highest_of(rolls[:middle]), _highest_of(rolls[middle:])
     outcomes = sorted({*first, *second})
     cdfs = (accumulate([ways.get(k, 0) for k in outcomes]) for ways in (first, second))
     return from_cdf(outcomes, [a * b for a, b in zip(*cdfs)])

@@ -13,7 +13,7 @@ from rolltwice.limits import MOST_STEPS, STEPS_PER_HAND, check_work
 from rolltwice.notation.meaning import Step, kept_ranks
 from rolltwice.pool import Pool
 from rolltwice.roll import Roll, as_roll
-from rolltwice.rules import highest, lowest
+from rolltwice.rules import lowest
 
 Exact = Roll | Endless
 Steps = Sequence[Step]
@@ -61,8 +61,6 @@ def _total(dice: list[Any], steps: Steps, score: Score, fresh: Roll) -> Any:
     if any(kept_ranks(len(dice), steps[:done]) == range(0) for done in range(len(steps))):
         return as_roll(0)
     ranks = kept_ranks(len(dice), steps)
-    if ranks and not score and list(ranks) in ([1], [len(dice)]) and len(set(dice)) > 1:
-        return lowest(*dice) if ranks[0] == 1 else highest(*dice)
     if (score or ranks is None) and any(isinstance(die, Endless) for die in dice):
         raise DiceError(BEYOND)
     if ranks is not None:
