@@ -90,6 +90,7 @@ CALLS = {
     "unlike(n, 20).drop(lowest=1)": 1000,
     "unlike(n, 6).drop(lowest=1, highest=1)": 40,
     "unlike(n, 6).largest_set()": 40,
+    "Pool(*[loaded(k).pool(n) for k in (8, 9)], (d(8) + 1).pool(n)).drop(lowest=6)": 3000,
     "Pool(d(n), d(n + 1), d(n + 2)).keep_highest(2)": 10**5,
     "combine(sum, d(10).pool(n))": 100,
     "expected_highest(n, n)": 10**6,
