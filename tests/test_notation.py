@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from rolltwice import DiceError, Roll, advantage, combine, d, disadvantage, highest, lowest, parse
 from rolltwice.notation import read
-from rolltwice.notation.advice import ADVICE, EXAMPLES, GAPS
+from rolltwice.notation.advice import ADVICE, GAPS
 from rolltwice.notation.reading import NotationError, understand
 
 STATISTICS = {
@@ -254,38 +254,38 @@ def test_an_offer_names_only_a_tool_that_reads_the_text_so(text, asides):
 
 
 @pytest.mark.parametrize(
-    ("plain", "texts"),
+    ("text", "plain", "meant"),
     [
-        ("1d20+5", "1d20+5 with advantage|1d20+5 # with advantage|Advantage: 1d20+5"),
-        ("1d20+5", "1d20+5 vs 15|1d20+5 against AC 15|1d20+5 needs ≥ 15"),
-        ("1d20", "/r 1d20 disadvantage|/r 1d20 [dis]|1d20 no advantage"),
-        ("1d6+1", "1d6+1 reroll 1s|1d6[reroll 1s]+1"),
-        ("8d6", "8d6 fire, halved|!r 8d6 HALVED|8d6 [fire, halved]|8d6 DC 15 dex save"),
-        ("2d6", "2d6 slashing + 1d4 fire|!r 2d6 adv|2d6 drop lowest|2d6 resisted"),
+        ("1d20+5 with advantage", "1d20+5", {"2d20kh1+5": advantage(d(20)) + 5}),
+        ("1d20+5 # with advantage", "1d20+5", {"2d20kh1+5": advantage(d(20)) + 5}),
+        ("Advantage: 1d20+5", "1d20+5", {"2d20kh1+5": advantage(d(20)) + 5}),
+        ("/r 1d20 disadvantage", "1d20", {"2d20kl1": disadvantage(d(20))}),
+        ("/r 1d20 [dis]", "1d20", {"2d20kl1": disadvantage(d(20))}),
+        ("1d6 reroll 1s", "1d6", {"1d6ro1": d(6).reroll({1}), "1d6rr1": d(5) + 1}),
+        ("1d6[reroll 1s]+1", "1d6+1", {"1d6ro1+1": d(6).reroll({1}) + 1, "1d6rr1+1": d(5) + 2}),
+        ("1d6 reroll 1s and 2s", "1d6", {"1d6ro<=2": d(6).reroll({1, 2}), "1d6rr<=2": d(4) + 2}),
+        ("8d6 fire, halved", "8d6", {"8d6//2": 8 @ d(6) // 2}),
+        ("!r 8d6 halved", "8d6", {"8d6//2": 8 @ d(6) // 2}),
+        ("4d6 drop lowest", "4d6", {"4d6dl1": d(6).keep_highest(3, of=4)}),
+        ("1d20+5 vs 15", "1d20+5", {"(1d20+5)>=15": reaching(d(20), 10)}),
+        ("1d20+5 against AC 15", "1d20+5", {"(1d20+5)>=15": reaching(d(20), 10)}),
+        ("2d6 slashing + 1d4 fire", "2d6", {"2d6+1d4": 2 @ d(6) + d(4)}),
+        # A spelling for only a part of the words would be a third roll.
+        ("4d6 reroll 1s drop lowest", "4d6", {}),
+        ("8d6 halved, rounded up", "8d6", {}),
+        ("1d20 no advantage", "1d20", {}),
+        ("1d20 [advantage] # halved", "1d20", {}),
+        ("2d6+1d8 reroll 1s", "2d6+1d8", {}),
+        ("8d6 DC 15 dex save", "8d6", {}),
+        ("8d6 resisted", "8d6", {}),
     ],
 )
-def test_words_that_could_change_the_roll_are_asked_about(plain, texts):
-    for text in texts.split("|"):
-        with pytest.raises(NotationError, match="could change the roll") as refusal:
-            parse(text)
-        (offer,) = refusal.value.offers
-        assert (offer.spelling, offer.aside) == (plain, ", with the words left out")
-
-
-@pytest.mark.parametrize(
-    ("text", "example", "roll"),
-    [
-        ("4d6 drop lowest", "4d6dl1", d(6).keep_highest(3, of=4)),
-        ("1d20+5 with Advantage", "2d20kh1+5", advantage(d(20)) + 5),
-        ("1d20+5 disadvantage", "2d20kl1+5", disadvantage(d(20)) + 5),
-        ("2d6 reroll 1s and 2s", "2d6ro<=2", 2 @ d(6).reroll({1, 2})),
-        ("8d6 halved", "8d6/2", 8 @ d(6) // 2),
-    ],
-)
-def test_a_rule_in_words_gets_an_example_of_its_kind(text, example, roll):
-    with pytest.raises(NotationError) as refusal:
+def test_words_that_could_change_the_roll_are_asked_about(text, plain, meant):
+    with pytest.raises(NotationError, match="could change the roll") as refusal:
         parse(text)
-    assert f"`{example}`" in refusal.value.cause and parse(example) == roll
+    *others, last = refusal.value.offers
+    assert {offer.spelling: parse(offer.spelling) for offer in others} == meant
+    assert (last.spelling, last.aside) == (plain, ", with the words left out")
 
 
 def test_every_spelling_that_the_page_teaches_parses():
@@ -295,9 +295,7 @@ def test_every_spelling_that_the_page_teaches_parses():
 
 
 def test_every_example_in_advice_parses():
-    examples = re.findall(
-        "`(.*?)`", " ".join([*ADVICE.values(), *GAPS.values(), *EXAMPLES.values()])
-    )
+    examples = re.findall("`(.*?)`", " ".join([*ADVICE.values(), *GAPS.values()]))
     assert len(examples) > 10 and all(map(parse, examples))
 
 

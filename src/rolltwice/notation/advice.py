@@ -1,5 +1,8 @@
 """Why a text is refused, and what to tell the reader."""
 
+import re
+from collections.abc import Callable
+
 TIMES = "This x could explode dice, or multiply. Type it as in `2d6x=6` or `2d6*6`."
 # Each pattern is tried on a formula that fits no grammar, with a space where reading stopped.
 ADVICE = {
@@ -33,16 +36,6 @@ LOOSE_WORDS = (
     r"|(?:ac|and|against) \d+)\b"
     r"|\b\d*d(?:\d+|%)|[-+*/<>=]\s*\d\w*|\b(?:x|k[hl]?|d[hlc]|r[or]?|cs)\d+"
 )
-# For a word in doubt, notation that says the like.
-EXAMPLES = {
-    "^dis": "`2d20kl1+5` or `dis(2d6)`",
-    "^adv": "`2d20kh1+5` or `adv(2d6)`",
-    "drop|keep|highest|lowest|best|worst": "`4d6dl1`, `4d6kh3` or `2d20kl1`",
-    "roll|gwf": "`2d6ro<=2` for once, or `2d6rr1` for until it clears",
-    "explod|ac[ei]|again": "`3d6!`",
-    "^(vs|versus|dc|ac|against)": "`1d20+5>=15`",
-    "": "`1d20+1d4`, `2*2d6` or `8d6/2`",
-}
 
 
 class Refusal(Exception):
@@ -54,3 +47,38 @@ class Refusal(Exception):
 
 class Unclear(Refusal):
     """The text has no one meaning as it stands. Another tool or spelling may give it one."""
+
+
+def _with_edge(formula: str, edge: str) -> str:
+    """The formula with "adv" or "dis" on its first d20, or failing that on all of it."""
+    keep = "kh1" if edge == "adv" else "kl1"
+    edged = re.sub(r"^([(+-]*)1?d20(?!\d)", rf"\g<1>2d20{keep}", formula)
+    return edged if edged != formula else f"{edge}({formula})"
+
+
+def meant(formula: str, words: str) -> list[str]:
+    """The notation for a formula and its words, if they give one common rule and nothing else."""
+
+    def on_the_dice(*modifiers: str) -> list[str]:
+        dice = re.fullmatch(r"(\d*d\d+)([-+]\d+)?", formula)
+        return [dice[1] + modifier + (dice[2] or "") for modifier in modifiers] if dice else []
+
+    rules: dict[str, Callable[..., list[str]]] = {
+        r"\b(adv|dis)(?:adv)?(?:antage)?\b": lambda edge: [_with_edge(formula, edge)],
+        r"\bhal(?:f|ved?)\b": lambda: [f"({formula})//2"],
+        r"\b(?:vs\.?|versus|against|dc|ac) ?(?:[ad]c )?(\d+)": lambda target: (
+            [f"({formula})>={target}"] if "d20" in formula else []
+        ),
+        r"re-?roll(?:ing)? 1s? (?:and|or) 2s?\b": lambda: on_the_dice("ro<=2", "rr<=2"),
+        r"re-?roll(?:ing)? (\d+)s?\b": lambda face: on_the_dice(f"ro{face}", f"rr{face}"),
+        r"(?:(k)eep|drop) (?:the )?(?:(h)igh|low)est ?(\d*)": lambda keep, high, count: on_the_dice(
+            (keep or "d") + (high or "l") + count
+        ),
+        r"(?:\+|\bplus|\band) *(\d+(?:d\d+)?)\b": lambda more: [f"{formula}+{more}"],
+    }
+    for pattern, formulas in rules.items():
+        if found := re.search(pattern, words):
+            left = words[: found.start()] + " " + words[found.end() :]
+            unsaid = re.search(rf"{LOOSE_WORDS}|\d|\b(no|not|without|if|on)\b", left)
+            return [] if unsaid else formulas(*found.groups())
+    return []

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rolltwice.checks import DiceError, quoted
 from rolltwice.limits import MOST_CHARACTERS, MOST_STEPS_IN_TEXT, budget
-from rolltwice.notation.advice import EXAMPLES, LOOSE_WORDS, RULE_WORDS, Refusal, Unclear
+from rolltwice.notation.advice import LOOSE_WORDS, RULE_WORDS, Refusal, Unclear, meant
 from rolltwice.notation.dice import Exact
 from rolltwice.notation.meaning import Node
 from rolltwice.notation.reader import Reader
@@ -74,8 +74,7 @@ def _agreed(typed: Typed) -> Reading:
         marked = comment.startswith(("[", "{", "#", "\\"))
         rule = re.search(RULE_WORDS if marked else LOOSE_WORDS, comment, re.I)
         if rule and not (marked and len(typed.tools) == 1):
-            like = next(text for word, text in EXAMPLES.items() if re.search(word, rule[0], re.I))
-            cause = f"“{rule[0]}” could change the roll. Say it in notation, as in {like}."
+            cause = f"“{rule[0]}” could change the roll. Say it in notation, or leave it out."
             raise Unclear(rule.start(), cause, comment)
     (roll, readers), *others = results = _results(_readers(typed))
     faults = [str(result) for result, _ in results if isinstance(result, DiceError)]
@@ -153,7 +152,10 @@ def _results(readers: list[Reader]) -> list[tuple[Exact | DiceError, list[Reader
 
 def _offers(typed: Typed, key: str) -> Iterator[Offer]:
     """A spelling for each reading: one that needs no tool, or else one that names its tool."""
-    aside = ", with the words left out" if "".join(typed.comments).strip() else ""
+    said = " ".join(typed.comments).strip().lower()
+    for formula in meant(typed.formula, said):
+        yield from _offers(typed._replace(formula=formula, comments=[]), key)
+    aside = ", with the words left out" if said else ""
     with suppress(Refusal, DiceError, RecursionError):
         try:
             results = _results(_readers(typed))
