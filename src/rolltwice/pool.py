@@ -41,17 +41,16 @@ class Pool:
         for number in numbers:
             kind = self._roll({int(number): 1})
             counts[kind] = counts.get(kind, 0) + counts.pop(number)
-        self._dice, self._size = counts, sum(counts.values())
+        self._dice = counts
 
     @classmethod
     def of(cls, die: FiniteRoll, dice: int) -> "Pool":
         pool = cls(die)
-        pool._size = whole(dice, "The number of dice", least=0, most=limits.MOST_POOLED)
-        pool._dice[die] = pool._size
+        pool._dice[die] = whole(dice, "The number of dice", least=0, most=limits.MOST_POOLED)
         return pool
 
     def __len__(self) -> int:
-        return self._size
+        return sum(self._dice.values())
 
     def total(self) -> Any:
         """The sum of all the dice."""
@@ -62,40 +61,40 @@ class Pool:
         counted = among(faces, "The faces to count")
         if self._is_endless():
             return _added([n @ endless.shows(die, counted) for die, n in self._dice.items()])
-        return self._kept(range(1, self._size + 1), lambda face: face in counted)
+        return self._kept(range(1, len(self) + 1), lambda face: face in counted)
 
     def keep_highest(self, count: int) -> Any:
         """The sum of the highest `count` dice."""
-        return self.drop(lowest=dropped(count, self._size))
+        return self.drop(lowest=dropped(count, len(self)))
 
     def keep_lowest(self, count: int) -> Any:
         """The sum of the lowest `count` dice."""
-        return self.drop(highest=dropped(count, self._size))
+        return self.drop(highest=dropped(count, len(self)))
 
     def drop(self, *, lowest: int = 0, highest: int = 0) -> Any:
         """The sum of the dice, less so many of the lowest and so many of the highest."""
-        low = whole(lowest, "The number of lowest dice dropped", least=0, most=self._size)
-        high = whole(highest, "The number of highest dice dropped", least=0, most=self._size - low)
-        return self._kept(range(low + 1, self._size - high + 1))
+        low = whole(lowest, "The number of lowest dice dropped", least=0, most=len(self))
+        high = whole(highest, "The number of highest dice dropped", least=0, most=len(self) - low)
+        return self._kept(range(low + 1, len(self) - high + 1))
 
     def keep(self, ranks: Iterable[int], score: Callable[[int], int] | None = None) -> Any:
         """The sum of the dice at these ranks, 1 being the lowest, or of `score(face)` for each."""
         chosen = among(ranks, "The ranks")
         kept = chosen if isinstance(chosen, range) and chosen.step > 0 else sorted(chosen)
         for end in (*kept[:1], *kept[-1:]):
-            whole(end, f"A rank among {self._size} dice", least=1, most=self._size)
+            whole(end, f"A rank among {len(self)} dice", least=1, most=len(self))
         return self._kept(kept, score)
 
     def _kept(self, kept: Sequence[int], score: Callable[[int], int] | None = None) -> Any:
         if not kept:
             return self._roll({0: 1})
-        if len(kept) == self._size and score is None:
+        if len(kept) == len(self) and score is None:
             return self.total()
         if score is None and self._is_endless():
             return endless.kept(self._thrown(), kept)
         groups = self._groups()
         scores = {k: whole(score(k), "A score") for k in faces_of(groups)} if score else None
-        if scores and len(kept) == self._size:
+        if scores and len(kept) == len(self):
             scored = [(tally((scores[k], w) for k, w in ways.items()), n) for ways, n in groups]
             return _added([n @ self._roll(ways) for ways, n in scored])
         limits.check_kept(job := job_for(groups, kept, scores))
@@ -103,7 +102,7 @@ class Pool:
 
     def largest_set(self) -> Any:
         """The most dice that show the same face."""
-        groups, dice = self._groups(), self._size
+        groups, dice = self._groups(), len(self)
         if sides := _fair_sides(groups):
             limits.check_fair_hands(dice, sides, terms=dice**3 // 3)
             return self._roll(fair_hands.largest_set(dice, sides))
@@ -112,7 +111,7 @@ class Pool:
 
     def longest_run(self) -> Any:
         """The most consecutive whole numbers that all appear."""
-        groups, dice = self._groups(), self._size
+        groups, dice = self._groups(), len(self)
         if sides := _fair_sides(groups):
             limits.check_fair_hands(dice, sides, terms=10 * min(dice, sides) ** 2)
             return self._roll(fair_hands.longest_run(dice, sides))
@@ -122,7 +121,7 @@ class Pool:
     def distinct(self) -> Any:
         """How many different faces appear."""
         groups = self._groups()
-        limits.check_dealing(groups, slots=min(self._size, len(faces_of(groups))))
+        limits.check_dealing(groups, slots=min(len(self), len(faces_of(groups))))
         return self._roll(hands.distinct(groups))
 
     def hands(self) -> dict[tuple[int, ...], int]:

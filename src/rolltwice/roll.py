@@ -267,7 +267,7 @@ class Roll(FiniteRoll):
 
 
 def _are_ways(weights: object) -> bool:
-    if type(weights) is not dict:
+    if not isinstance(weights, dict):
         return False
     for outcome, weight in weights.items():
         if type(outcome) is not int or type(weight) is not int or weight < 1:

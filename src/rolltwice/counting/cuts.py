@@ -6,10 +6,11 @@ Each cut needs only the ways for j dice to be above it, which is a product over 
 """
 
 from collections.abc import Mapping
-from math import comb, prod
+from math import comb
 
 from rolltwice.counting.dealing import Groups, faces_of
-from rolltwice.counting.slots import slot_bits, unpacked
+from rolltwice.counting.hands import size, slot_width
+from rolltwice.counting.slots import unpacked
 from rolltwice.counting.ways import Ways, lay_out
 
 
@@ -21,15 +22,14 @@ def keep(groups: Groups, kept: int, scores: Mapping[int, int], highest: bool) ->
     >>> keep([({1: 1, 2: 1}, 1), ({1: 1, 3: 1}, 2)], 2, {1: 1, 2: 2, 3: 3}, highest=True)
     {2: 1, 3: 1, 4: 2, 5: 2, 6: 2}
     """
-    dropped, faces = sum([n for _, n in groups]) - kept, faces_of(groups)[:: 1 if highest else -1]
-    below = [sum(ways.values()) for ways, _ in groups]
-    bits, least = slot_bits(prod(map(pow, below, [n for _, n in groups]))), min(scores.values())
+    dropped, faces = size(groups) - kept, faces_of(groups)[:: 1 if highest else -1]
+    bits, least = slot_width(groups), min(scores.values())
     # Each polynomial is a row of `slots`, so a score is a shift.
     shift = {face: (score - least) * bits for face, score in scores.items()}
     # Over every j the terms cancel, so if few dice are dropped, use the j from k up instead.
     few, sign = (kept, 1) if kept <= dropped else (dropped, -1)
     lift = few * max(shift.values()) * (sign < 0)
-    above, total = [0] * len(groups), 0
+    above, below, total = [0] * len(groups), [sum(ways.values()) for ways, _ in groups], 0
     for upper, lower in zip([None, *faces], [*faces, None]):
         for kind, (ways, _) in enumerate(groups):
             if upper in ways:

@@ -20,7 +20,8 @@ def size(groups: Groups) -> int:
     return sum(n for _, n in groups)
 
 
-def _bits(groups: Groups) -> int:
+def slot_width(groups: Groups) -> int:
+    """The bits in a slot that can count every throw."""
     return slot_bits(prod([sum(ways.values()) ** n for ways, n in groups]))
 
 
@@ -58,7 +59,7 @@ def keep(groups: Groups, ranks: Sequence[int], scores: Mapping[int, int]) -> Way
     A tally counts totals as if every die not yet placed showed the face at hand. So going down a
     face changes the total once for each kept die that is left.
     """
-    faces, bits, packed = faces_of(groups), _bits(groups), most_totals(len(ranks), scores)[1]
+    faces, bits, packed = faces_of(groups), slot_width(groups), most_totals(len(ranks), scores)[1]
     change = {face: scores[lower] - scores[face] for face, lower in pairwise(faces)}
     least, first = len(ranks) * min(scores.values()), len(ranks) * scores[faces[0]]
 
@@ -77,14 +78,14 @@ def keep(groups: Groups, ranks: Sequence[int], scores: Mapping[int, int]) -> Way
 
 def distinct(groups: Groups) -> Ways:
     """The ways to show each number of different faces. Slot m counts the throws with m so far."""
-    bits = _bits(groups)
+    bits = slot_width(groups)
     tallies = deal(groups, 1, lambda row, face, shown, left: row << shown * bits, cap=1, spare=0)
     return lay_out(unpacked(sum(tallies), bits), 0, 1)
 
 
 def largest_set(groups: Groups) -> Ways:
     """The ways to get each size of largest set. Slot m counts the throws with no set above m."""
-    bits, dice = _bits(groups), size(groups)
+    bits, dice = slot_width(groups), size(groups)
 
     def advance(row: int, face: int, shown: int, left: int) -> int:
         return row >> shown * bits << shown * bits
@@ -98,7 +99,7 @@ def longest_run(groups: Groups) -> Ways:
 
     Slot m of row c counts the throws with no run above m, and a run of c still going.
     """
-    bits, faces = _bits(groups), set(faces_of(groups))
+    bits, faces = slot_width(groups), set(faces_of(groups))
     slots = min(size(groups), len(faces)) + 1
     row = slots * bits
     full = (1 << row) - 1

@@ -24,10 +24,11 @@ def job_for(
     if at_one_end and hands.most_totals(kept, scores)[1] and _suits_cuts(groups, kept, len(scores)):
         return partial(cuts.keep, groups, kept, scores, not high)
     # Dealing stops at the lowest kept die, so the pool may be quicker upside down.
-    mirrored = [(negated(ways), n) for ways, n in groups]
-    if high > low and most_steps(mirrored, high) < most_steps(groups, low):
-        groups, ranks = mirrored, [dice + 1 - rank for rank in reversed(ranks)]
-        scores = {-face: score for face, score in scores.items()}
+    if high > low:
+        mirrored = [(negated(ways), n) for ways, n in groups]
+        if most_steps(mirrored, high) < most_steps(groups, low):
+            groups, ranks = mirrored, [dice + 1 - rank for rank in reversed(ranks)]
+            scores = {-face: score for face, score in scores.items()}
     return partial(hands.keep, groups, ranks, scores)
 
 

@@ -116,9 +116,9 @@ def _climbing(dice: list[tuple[dict[Tail, int], int]], gain: int, beyond: int) -
     for die, n in dice:
         # A die may also have stopped, so long as enough are left.
         choices = sum([tail.rates for tail in die]) + 1
-        rates = min(rates * (_hands(choices, n) - _hands(choices, n - size + beyond)), VAST)
+        rates = min(rates * (hands_of(choices, n) - hands_of(choices, n - size + beyond)), VAST)
         if die:
-            order = min(order * _hands(max([tail.order for tail in die]), n), VAST)
+            order = min(order * hands_of(max([tail.order for tail in die]), n), VAST)
             exponent += n * (max(die.values()) - 1)
             growth += n * max([tail.growth for tail in die])
     period, source = min(lcm(*[tail.period for tail in tails]), VAST**4), tails[0].source
@@ -134,6 +134,6 @@ def _climbing(dice: list[tuple[dict[Tail, int], int]], gain: int, beyond: int) -
     return {Tail(period * gain, rates, order, bits, steepest, source): exponent}
 
 
-def _hands(kinds: int, n: int) -> int:
+def hands_of(kinds: int, n: int) -> int:
     """The ways to choose `n` things of so many kinds, or a vast number."""
     return comb(kinds + n - 1, min(n, kinds - 1, 100)) if n >= 0 else 0

@@ -49,7 +49,7 @@ class Unclear(Refusal):
     """The text has no one meaning as it stands. Another tool or spelling may give it one."""
 
 
-def _with_edge(formula: str, edge: str) -> str:
+def with_edge(formula: str, edge: str) -> str:
     """The formula with "adv" or "dis" on its first d20, or failing that on all of it."""
     keep = "kh1" if edge == "adv" else "kl1"
     edged = re.sub(r"^([(+-]*)1?d20(?!\d)", rf"\g<1>2d20{keep}", formula)
@@ -64,7 +64,7 @@ def meant(formula: str, words: str) -> list[str]:
         return [dice[1] + modifier + (dice[2] or "") for modifier in modifiers] if dice else []
 
     rules: dict[str, Callable[..., list[str]]] = {
-        r"\b(adv|dis)(?:adv)?(?:antage)?\b": lambda edge: [_with_edge(formula, edge)],
+        r"\b(adv|dis)(?:adv)?(?:antage)?\b": lambda edge: [with_edge(formula, edge)],
         r"\bhal(?:f|ved?)\b": lambda: [f"({formula})//2"],
         r"\b(?:vs\.?|versus|against|dc|ac) ?(?:[ad]c )?(\d+)": lambda target: (
             [f"({formula})>={target}"] if "d20" in formula else []

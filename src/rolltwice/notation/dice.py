@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from math import comb, prod
+from math import prod
 from typing import Any
 
 from rolltwice.checks import DiceError
 from rolltwice.combining import combine
+from rolltwice.counting.sizes import hands_of
 from rolltwice.endless import Endless
 from rolltwice.limits import MOST_STEPS, STEPS_PER_HAND, check_work
 from rolltwice.notation.meaning import Step, kept_ranks
@@ -141,7 +142,7 @@ def _explode_first(die: Roll, count: int, steps: Steps, score: Score) -> Any:
         return combine(lambda n: kept(worse, held + [face] * n), shown)
 
     if by_rank and then.action == "keep":
-        check_work("This roll", _hands(len(on) + 1, number) * STEPS_PER_HAND**2)
+        check_work("This roll", min(MOST_STEPS, hands_of(len(on) + 1, number)) * STEPS_PER_HAND**2)
         return kept(on[::-1] if how == "h" else on, [])
     drops = by_rank and how == "l" and number <= count and all(k > last.bounds()[1] for k in on)
     rerolls = then.kind == "reroll" and _is_per_die(then) and not any(map(then.takes, on))
@@ -182,15 +183,10 @@ def _split(hand: Hand, step: Step) -> tuple[Hand, Hand]:
     return tuple(picked), tuple(sorted((Counter(hand) - Counter(picked)).elements()))
 
 
-def _hands(faces: int, dice: int) -> int:
-    """The number of hands of like dice, or `MOST_STEPS` if it is more, as it is long before 30."""
-    return min(MOST_STEPS, comb(faces + dice - 1, min(dice, faces - 1, 30)))
-
-
 def _most_hands(dice: list[Roll], steps: Steps, fresh: Roll) -> int:
     """A bound on the hands to follow: those thrown at first, and those after each new throw."""
     sides, held = len(fresh.outcomes()), len(dice)
-    hands = prod(_hands(len(die.outcomes()), n) for die, n in Counter(dice).items())
+    hands = prod(hands_of(len(die.outcomes()), n) for die, n in Counter(dice).items())
     for step in steps:
         faces, thrown = len(_faces(fresh, step)), step.most or held
         if step.kind not in THROWS:
@@ -198,11 +194,11 @@ def _most_hands(dice: list[Roll], steps: Steps, fresh: Roll) -> int:
             continue
         if step.by_rank:
             thrown = min(thrown, sum(pick.number for pick in step.picks))
-            hands += min(hands, _hands(sides, held)) * _hands(sides, thrown)
+            hands += min(hands, hands_of(sides, held)) * hands_of(sides, thrown)
         elif step.most:
-            hands += faces * _hands(sides, max(held - 1, 0)) * _hands(sides, thrown)
+            hands += faces * hands_of(sides, max(held - 1, 0)) * hands_of(sides, thrown)
         else:
             # A face that earns a throw counts once for each result.
-            hands += _hands(sides + faces * (sides - 1), held)
+            hands += hands_of(sides + faces * (sides - 1), held)
         held += thrown * (step.kind == "explode")
     return min(MOST_STEPS, hands * ((len(steps) + 1) // 2))

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from rolltwice.notation.advice import GAPS, Refusal
+from rolltwice.notation.advice import GAPS, Refusal, with_edge
 from rolltwice.notation.tools import TOOLS
 
 # Only full-width forms are folded: folding everything would turn d6² into d62.
@@ -63,10 +63,10 @@ def take_apart(text: str, tool: str) -> Typed:
     tools = (tool,) if tool and len(tools) > 1 else tools
     text, labels = _take_brackets(text)
     # Avrae itself finds its adv even after a #.
-    edge = re.search(EDGE, text, re.I) if "avrae" in tools else None
-    if edge and (len(tools) == 1 or "#" not in edge[0]):
-        keep = "2d20kh1" if edge[1].lower() == "adv" else "2d20kl1"
-        text = re.sub("1?[dD]20", keep, _without(edge), count=1)
+    edge = ""
+    found = re.search(EDGE, text, re.I) if "avrae" in tools else None
+    if found and (len(tools) == 1 or "#" not in found[0]):
+        edge, text = found[1].lower(), _without(found)
     for pattern in BEFORE_HASH, BEFORE_WORDS:
         if found := re.search(pattern, text, re.I):
             labels.append(text[found.end() :])
@@ -74,7 +74,8 @@ def take_apart(text: str, tool: str) -> Typed:
     for pattern, cause in GAPS.items():
         if found := re.search(pattern, text, re.I):
             raise Refusal(found.end() - 1, cause, text)
-    return Typed("".join(text.lower().split()).removesuffix("."), tools, comments + labels, times)
+    formula = "".join(text.lower().split()).removesuffix(".")
+    return Typed(with_edge(formula, edge) if edge else formula, tools, comments + labels, times)
 
 
 def _without(found: re.Match[str]) -> str:
